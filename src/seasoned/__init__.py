@@ -1,0 +1,1 @@
+"""Experience for a mesh of agents. The public Python interface is `seasoned.client`."""

@@ -1,0 +1,1 @@
+"""Events, the roster, episodes and their rules. Nothing here does I/O."""

@@ -1,0 +1,120 @@
+"""The events that a mesh publishes."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import AwareDatetime, BeforeValidator, Field
+
+from seasoned.domain.fields import DEFAULT_TENANT, AnyCase, Identifier, Name, Outcome, Tolerant
+
+MAX_LESSON_CHARS = 4000
+MAX_RECALLED = 100
+
+EventType = Literal["ticket-closed", "run-result", "human-reply", "remember"]
+Status = Literal["succeeded", "failed"]
+
+
+def _written_time(value: object) -> object:
+    if isinstance(value, datetime) or (isinstance(value, str) and value[4:5] == "-"):
+        return value
+    raise ValueError("should be an RFC 3339 time such as 2026-01-05T08:00:00Z")
+
+
+def _step(value: object) -> object:
+    return {"action": value} if isinstance(value, str) else value
+
+
+def _blank_is_absent(value: object) -> object:
+    return None if isinstance(value, str) and not value.strip() else value
+
+
+class Step(Tolerant):
+    """One thing that the agent did. A plain string stands for its `action`."""
+
+    action: str = ""
+    input: Any = Field(None, description="Text or any JSON.")
+    result: Any = Field(None, description="Text or any JSON.")
+
+
+Steps = list[Annotated[Step, BeforeValidator(_step, json_schema_input_type=str | Step)]]
+
+
+class Failure(Tolerant):
+    """Why a run failed. A business reason teaches something even with no model."""
+
+    kind: Annotated[Literal["business", "technical"], AnyCase] = "technical"
+    reason: str = ""
+
+
+class _Event(Tolerant):
+    id: Identifier = Field(description="Unique within the tenant and the type.")
+    agent: Name
+    time: Annotated[AwareDatetime, BeforeValidator(_written_time)] | None = Field(
+        None, description="Defaults to the Kafka timestamp."
+    )
+    tenant: Name = DEFAULT_TENANT
+    origin: Annotated[Literal["work", "notice", "playground"], AnyCase] = "work"
+    ticket: Annotated[Identifier | None, BeforeValidator(_blank_is_absent)] = None
+    responsibility: str | None = Field(None, description="The kind of work.")
+    labels: list[str] = Field([], description="The first `intent:` label is the fallback kind.")
+
+
+class Work(_Event):
+    """A closed ticket, or the result of one run."""
+
+    type: Literal["ticket-closed", "run-result"] = "run-result"
+    title: str | None = None
+    input: Any = Field(None, description="Text or any JSON.")
+    steps: Steps = []
+    output: Any = Field(None, description="Text or any JSON.")
+    status: Annotated[Status, AnyCase] | None = None
+    failure: Failure | None = None
+    recalled: list[Identifier] = Field(
+        [], max_length=MAX_RECALLED, description="Ids of the episodes that the agent was given."
+    )
+
+    @property
+    def reported(self) -> Status | None:
+        """How the mesh says the run went. A failure with no status is a failed run."""
+        return self.status or ("failed" if self.failure else None)
+
+    @property
+    def business_reason(self) -> str | None:
+        if self.failure and self.failure.kind == "business":
+            return self.failure.reason.strip() or None
+        return None
+
+
+class Reply(_Event):
+    """What a person, the `agent`, answered to a question."""
+
+    type: Literal["human-reply"] = "human-reply"
+    question: str
+    reply: str | None = None
+    asked_by: Annotated[Name | None, BeforeValidator(_blank_is_absent)] = None
+
+
+class Memory(Tolerant):
+    """A lesson in the agent's own words."""
+
+    kind: Name
+    outcome: Annotated[Outcome, AnyCase]
+    lesson: str | None = Field(None, max_length=MAX_LESSON_CHARS)
+    input: Any = Field(None, description="Text or any JSON.")
+    steps: Steps = []
+
+
+class Remember(_Event, Memory):
+    """A lesson that the agent files by itself, with no model call."""
+
+    type: Literal["remember"] = "remember"
+
+
+Event = Work | Reply | Remember
+
+EVENT_MODELS: dict[EventType, type[Event]] = {
+    "ticket-closed": Work,
+    "run-result": Work,
+    "human-reply": Reply,
+    "remember": Remember,
+}
