@@ -1,0 +1,57 @@
+"""Texts in, vectors out, on one scale whichever model is behind them."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from seasoned.recall.models import EmbedderUnavailable, EndpointModel, Model, OnnxModel, Vectors
+from seasoned.settings import Settings
+
+__all__ = ["Embedder", "EmbedderUnavailable", "load_embedder"]
+
+
+class Embedder(Protocol):
+    """Vectors can be compared only if they were made under the same `name`."""
+
+    name: str
+
+    async def embed(self, texts: Sequence[str]) -> Vectors:
+        """A unit row for each text, or zeros for one that the model cannot read.
+
+        Store a row of zeros like any other: the index matches that text lexically.
+        """
+        ...
+
+
+class _Plain:
+    def __init__(self, model: Model) -> None:
+        self.name = model.name
+        self._model = model
+
+    async def embed(self, texts: Sequence[str]) -> Vectors:
+        if not texts:
+            return np.zeros((0, 0), np.float32)
+        rows = await self._model.encode(texts)
+        return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True), np.float32)
+
+
+async def load_embedder(settings: Settings) -> Embedder | None:
+    """The embedder that the settings name, tried once; None if they turn it off."""
+    if settings.embedder.strip().lower() == "none":
+        return None
+    return _Plain(await asyncio.to_thread(_open, settings))
+
+
+def _open(settings: Settings) -> Model:
+    try:
+        if settings.embedder_url:
+            key = settings.embedder_key.get_secret_value() if settings.embedder_key else None
+            return EndpointModel(settings.embedder_url, settings.embedder, key)
+        return OnnxModel(settings.embedder)
+    except EmbedderUnavailable:
+        raise
+    except Exception as error:  # The hub, the tokenizer and the runtime share no base error.
+        cause = str(error).strip().partition("\n")[0][:200] or type(error).__name__
+        raise EmbedderUnavailable(f"embedder {settings.embedder}: {cause}") from None

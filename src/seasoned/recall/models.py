@@ -1,0 +1,196 @@
+"""The two sources of raw vectors: an ONNX model in this process, or an HTTP endpoint."""
+
+import asyncio
+import hashlib
+import json
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Protocol
+
+import httpx
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, FiniteFloat, ValidationError
+
+from seasoned.domain.errors import SeasonedError
+
+Vectors = NDArray[np.float32]
+
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_TOKENIZER = "tokenizer.json"
+_POOLING = "1_Pooling/config.json"
+_MAX_TOKENS = 128
+_TEXTS_A_JOB = 8
+_TEXTS_A_REQUEST = 32
+_QUERY_TIMEOUT = 2.0
+_BATCH_TIMEOUT = 15.0
+
+
+class EmbedderUnavailable(SeasonedError):
+    """No vectors can be had now. Recall goes on lexically."""
+
+
+class Model(Protocol):
+    """Gives each text a row, on whatever scale the model has."""
+
+    name: str
+
+    async def encode(self, texts: Sequence[str]) -> Vectors: ...
+
+
+class OnnxModel:
+    """A sentence model from a folder or from Hugging Face. Making one blocks."""
+
+    def __init__(self, source: str) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        local = Path(source).expanduser()
+        folder = local if local.is_dir() else _fetch(source)
+        weights = _weights(folder)
+        if weights is None:
+            raise EmbedderUnavailable(
+                f"embedder {source}: needs {_TOKENIZER} and one of {', '.join(_WEIGHTS)}"
+            )
+        files = [
+            path for path in (weights, folder / _TOKENIZER, folder / _POOLING) if path.exists()
+        ]
+        self.name = f"onnx:{_digest(files)}"
+
+        tokenizer = Tokenizer.from_file(folder / _TOKENIZER)
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(_MAX_TOKENS)
+        self._tokenizer = tokenizer.compile()
+        pooling = json.loads((folder / _POOLING).read_bytes()) if len(files) == 3 else {}
+        self._first_token = bool(pooling.get("pooling_mode_cls_token"))
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        # A lone text is a query that somebody waits for, so it has a thread to itself.
+        self._queries = ThreadPoolExecutor(1, "embed-query")
+        self._batches = ThreadPoolExecutor(1, "embed-batch")
+
+    async def encode(self, texts: Sequence[str]) -> Vectors:
+        lane = self._queries if len(texts) == 1 else self._batches
+        loop = asyncio.get_running_loop()
+        rows: list[Vectors] = []
+        # Short jobs, so that a cancelled batch stops soon.
+        for start in range(0, len(texts), _TEXTS_A_JOB):
+            rows += await loop.run_in_executor(lane, self._run, texts[start : start + _TEXTS_A_JOB])
+        return np.stack(rows)
+
+    def _run(self, texts: Sequence[str]) -> list[Vectors]:
+        # One text a run: a quantised model scales by the whole batch, which moves each vector.
+        try:
+            return [self._run_one(text) for text in texts]
+        except Exception as error:  # Neither library has a base error; messages may quote text.
+            raise EmbedderUnavailable(f"the ONNX model failed: {type(error).__name__}") from None
+
+    def _run_one(self, text: str) -> Vectors:
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        feed = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
+        output = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
+        if output.ndim == 2:
+            output = output[0] if self._first_token else output.mean(axis=0)
+        return np.asarray(output, dtype=np.float32)
+
+
+def _weights(folder: Path) -> Path | None:
+    if not (folder / _TOKENIZER).is_file():
+        return None
+    return next((folder / name for name in _WEIGHTS if (folder / name).is_file()), None)
+
+
+def _digest(files: Sequence[Path]) -> str:
+    whole = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()[:16]
+
+
+def _fetch(repo: str) -> Path:
+    """The model's folder in the Hugging Face cache, downloaded only if it is not there."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import HFValidationError, RemoteEntryNotFoundError
+
+    try:
+        cached = try_to_load_from_cache(repo, _TOKENIZER)
+    except HFValidationError:
+        raise EmbedderUnavailable(
+            f"embedder {repo}: neither a folder nor the name of a Hugging Face model"
+        ) from None
+    if isinstance(cached, str) and _weights(Path(cached).parent):
+        return Path(cached).parent
+
+    def download(name: str) -> bool:
+        try:
+            hf_hub_download(repo, name)
+        except RemoteEntryNotFoundError:
+            return False
+        return True
+
+    folder = Path(hf_hub_download(repo, _TOKENIZER)).parent
+    # The weights come last, so a folder that has them is complete.
+    download(_POOLING)
+    any(download(name) for name in _WEIGHTS)
+    return folder
+
+
+class _Item(BaseModel):
+    index: int = 0
+    embedding: list[FiniteFloat]
+
+
+class _Answer(BaseModel):
+    data: list[_Item]
+
+
+class EndpointModel:
+    """A model behind an OpenAI-compatible `/embeddings` route. Making one blocks."""
+
+    def __init__(self, url: str, model: str, key: str | None) -> None:
+        self.name = f"endpoint:{model}"
+        self._model = model
+        self._client = httpx.AsyncClient(
+            base_url=url, headers={"Authorization": f"Bearer {key}"} if key else {}, timeout=None
+        )
+        self._width: int | None = None
+
+    async def encode(self, texts: Sequence[str]) -> Vectors:
+        timeout = _QUERY_TIMEOUT if len(texts) == 1 else _BATCH_TIMEOUT
+        rows: list[list[float]] = []
+        for start in range(0, len(texts), _TEXTS_A_REQUEST):
+            rows += await self._request(texts[start : start + _TEXTS_A_REQUEST], timeout)
+        width = self._width or len(rows[0])
+        if not width or any(len(row) != width for row in rows):
+            raise EmbedderUnavailable("the embedding endpoint gave vectors of the wrong length")
+        self._width = width
+        return np.array(rows, dtype=np.float32)
+
+    async def _request(self, texts: Sequence[str], timeout: float) -> list[list[float]]:
+        body = {"model": self._model, "input": list(texts), "encoding_format": "float"}
+        try:
+            async with asyncio.timeout(timeout):
+                response = await self._client.post("embeddings", json=body)
+            items = _Answer.model_validate_json(response.raise_for_status().content).data
+        except TimeoutError:
+            cause = f"did not answer in {timeout:g} s"
+        except httpx.HTTPStatusError as error:
+            cause = f"answered {error.response.status_code}"
+        except httpx.HTTPError as error:
+            cause = f"is out of reach ({type(error).__name__})"
+        except ValidationError:
+            cause = "did not answer with embeddings"
+        else:
+            if len(items) == len(texts):
+                return [item.embedding for item in sorted(items, key=lambda item: item.index)]
+            cause = f"gave {len(items)} vectors for {len(texts)} texts"
+        raise EmbedderUnavailable(f"the embedding endpoint {cause}")
