@@ -1,0 +1,126 @@
+"""Changes that start from an agent's whole record: a replay's verdicts, and joining two records."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from seasoned.domain.book import Book, derive, withdrawn_entries
+from seasoned.domain.episode import Episode, kind_key
+from seasoned.domain.fields import Source
+from seasoned.domain.filing import archive_overflow, place, saying
+from seasoned.domain.record import Blame, Entry, Filing, Pointer, Ruling
+from seasoned.domain.standing import apply_blame, rule_on
+from seasoned.domain.words import wording
+
+
+@dataclass(frozen=True, slots=True)
+class Rejudged:
+    """What one event teaches one agent now. With no filing, it no longer teaches anything."""
+
+    event: str
+    source: Source
+    filing: Filing | None = None
+    blame: Blame | None = None
+    judged_before: bool = True
+
+
+def supersede(
+    record: Sequence[Entry], rejudged: Sequence[Rejudged], *, at: datetime, undo_blame: bool = False
+) -> tuple[Book, list[Rejudged]]:
+    """Withdraw the old verdicts and file the new. Returns the book, and the verdicts it took."""
+    before = derive(record)
+    void = withdrawn_entries(record)
+    latest: dict[tuple[str, Source], Filing] = {}
+    standing: set[tuple[str, Source]] = set()
+    blames: defaultdict[str, list[Ruling]] = defaultdict(list)
+    for index, entry in enumerate(record):
+        if isinstance(entry, Filing):
+            latest[entry.event, entry.source] = entry
+            if index not in void:
+                standing.add((entry.event, entry.source))
+        elif entry.role == "judge" and entry.event and index not in void:
+            blames[entry.event].append(entry)
+
+    def reviewed(id: str) -> bool:
+        episode = before.resolve(id)
+        return bool(episode and episode.reviewed)
+
+    taken, withdrawals = [], []
+    for one in rejudged:
+        old = latest[one.event, one.source] if (one.event, one.source) in standing else None
+        if old and reviewed(old.episode):
+            continue
+        taken.append(one)
+        withdrawal = Ruling(what="superseded", episode="", at=at, role="replay", event=one.event)
+        if old:
+            withdrawals.append(replace(withdrawal, episode=old.episode))
+        upheld = {pointer.episode for pointer in one.blame.lessons} if one.blame else set()
+        for ruling in blames[one.event] if undo_blame else ():
+            if ruling.episode not in upheld and not reviewed(ruling.episode):
+                withdrawals.append(replace(withdrawal, what="pardoned", episode=ruling.episode))
+
+    book = derive([*record, *withdrawals])
+    book.written += withdrawals
+    _merge_twins(book, at)
+    for one in sorted(taken, key=lambda one: one.filing.stamp if one.filing else (at, 0)):
+        if one.blame and (undo_blame or not one.judged_before):
+            ruled = {ruling.episode for ruling in blames[one.event]}
+            fresh = tuple(pointer for pointer in one.blame.lessons if pointer.episode not in ruled)
+            apply_blame(book, replace(one.blame, lessons=fresh, at=at))
+        if one.filing:
+            _refile(book, replace(one.filing, at=at), latest.get((one.event, one.source)))
+    archive_overflow(book, at)
+    return book, taken
+
+
+def _refile(book: Book, filing: Filing, old: Filing | None) -> None:
+    vacancy = None
+    if old:
+        filing = replace(filing, generation=old.generation + 1, first_at=old.first_at or old.at)
+        home = book.resolve(old.episode)
+        vacancy = home if home and home.vacant and filing.kind in home.kinds else None
+    place(book, filing, vacancy)
+
+
+def join(record: Sequence[Entry], at: datetime) -> Book:
+    """One agent's episodes from a record that was written for two."""
+    book = derive(record)
+    _merge_twins(book, at)
+    archive_overflow(book, at)
+    return book
+
+
+def _merge_twins(book: Book, at: datetime) -> None:
+    """Merge what filing would never have kept apart. The newest lesson survives."""
+    for episode in sorted(book.episodes.values(), key=_age):
+        while not (episode.frozen or episode.merged_into) and (twin := _twin(book, episode)):
+            loser, survivor = (
+                (episode, twin) if twin.frozen or _age(twin) > _age(episode) else (twin, episode)
+            )
+            ruling = Ruling(
+                what="merged",
+                episode=loser.id,
+                at=at,
+                role="system",
+                note="another episode holds the same kind of work or the same words",
+                into=survivor.id,
+                same_meaning=bool(loser.known_wordings() & survivor.known_wordings()),
+            )
+            rule_on(book, loser, ruling)
+
+
+def _age(episode: Episode) -> tuple[bool, tuple[datetime, int], str]:
+    return bool(episode.lesson), episode.lesson_stamp or (episode.last_seen, 0), episode.id
+
+
+def _twin(book: Book, episode: Episode) -> Episode | None:
+    for kind in episode.kinds:
+        if episode.lesson:
+            same = saying(book, Pointer(kind, episode.source, wording(episode.lesson)))
+            if same and same is not episode:
+                return same
+        for other in book.find(kind_key("open", kind)) if episode.source == "work" else ():
+            if other is not episode:
+                return other
+    return None

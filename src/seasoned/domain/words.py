@@ -1,0 +1,27 @@
+"""When two kinds, or two lessons, are the same text."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from hashlib import blake2b
+
+MAX_KIND_CHARS = 200
+
+_SEPARATORS = re.compile(r"[\s_-]+")
+
+
+def normal_kind(text: str) -> str:
+    """Lower case, with words joined by `_`. Empty if the text names nothing."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return _SEPARATORS.sub("_", folded).strip("_")[:MAX_KIND_CHARS].rstrip("_")
+
+
+def digest(*parts: str) -> str:
+    return blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
+
+
+@lru_cache(maxsize=2048)
+def wording(lesson: str) -> str:
+    """Identifies a lesson's words, whatever their case, spacing or closing full stop."""
+    folded = unicodedata.normalize("NFKC", lesson).casefold()
+    return digest(" ".join(folded.split()).rstrip(".!。 "))
