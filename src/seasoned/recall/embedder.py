@@ -4,8 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import Protocol
 
-import numpy as np
-
+from seasoned.recall.calibration import Calibrated
 from seasoned.recall.models import EmbedderUnavailable, EndpointModel, Model, OnnxModel, Vectors
 from seasoned.settings import Settings
 
@@ -25,23 +24,11 @@ class Embedder(Protocol):
         ...
 
 
-class _Plain:
-    def __init__(self, model: Model) -> None:
-        self.name = model.name
-        self._model = model
-
-    async def embed(self, texts: Sequence[str]) -> Vectors:
-        if not texts:
-            return np.zeros((0, 0), np.float32)
-        rows = await self._model.encode(texts)
-        return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True), np.float32)
-
-
 async def load_embedder(settings: Settings) -> Embedder | None:
     """The embedder that the settings name, tried once; None if they turn it off."""
     if settings.embedder.strip().lower() == "none":
         return None
-    return _Plain(await asyncio.to_thread(_open, settings))
+    return await Calibrated.of(await asyncio.to_thread(_open, settings))
 
 
 def _open(settings: Settings) -> Model:
