@@ -56,6 +56,7 @@ class Book:
         if isinstance(entry, Filing):
             if entry.episode not in self.episodes:
                 self.episodes[entry.episode] = _opened_by(entry)
+                self.changed[entry.episode] = set()
             piece = self.pieces.get(entry.piece)
             other = self.resolve(piece.episode if piece else None)
         else:

@@ -62,7 +62,7 @@ class Entry:
     @property
     def rows(self) -> Vectors:
         """A vector for each text; zeros where it has none."""
-        rows = self._bytes.astype(np.float32)
+        rows: Vectors = self._bytes.astype(np.float32)
         rows *= self._scales
         return rows
 

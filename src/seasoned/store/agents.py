@@ -1,0 +1,81 @@
+"""Agents' permanent ids, their names, and their locks."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from seasoned.store.database import SLOW_TIMEOUT, Connection, Reader, queries
+
+_SQL = queries("agents")
+
+Named = tuple[str, str]
+"""A tenant, and an agent's name in it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    tenant: str
+    names: tuple[str, ...]  # the current one first
+    id: int | None  # None until an event names the agent
+    version: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Locked:
+    """An agent that this transaction alone may write for."""
+
+    id: int
+    tenant: str
+    name: str
+    live: int
+    version: int
+
+
+async def find(reader: Reader, tenant: str, name: str) -> Identity:
+    (row,) = await reader.fetch(_SQL["find"], tenant, name)
+    return Identity(tenant, (row["name"], *row["formers"]), row["id"], row["version"] or 0)
+
+
+async def every(reader: Reader, tenant: str | None = None) -> list[Identity]:
+    return [
+        Identity(row["tenant"], (row["name"], *row["formers"]), row["id"], row["version"])
+        for row in await reader.fetch(_SQL["every"], tenant)
+    ]
+
+
+async def lock(
+    connection: Connection, wanted: Collection[Named], *, create: bool = False
+) -> dict[Named, Locked]:
+    """Lock agents by any of their names. Call it once a transaction, before other writes."""
+    tenants, names = [tenant for tenant, _ in wanted], [name for _, name in wanted]
+    if create:
+        await connection.execute(_SQL["create"], tenants, names)
+    return {
+        (row["tenant"], row["asked"]): Locked(
+            row["id"], row["tenant"], row["name"], row["live"], row["version"]
+        )
+        for row in await connection.fetch(_SQL["lock"], tenants, names)
+    }
+
+
+async def lock_one(
+    connection: Connection, tenant: str, name: str, *, create: bool = False
+) -> Locked | None:
+    return (await lock(connection, [(tenant, name)], create=create)).get((tenant, name))
+
+
+async def former_names(reader: Reader) -> dict[str, str]:
+    return {row["former"]: row["name"] for row in await reader.fetch(_SQL["former_names"])}
+
+
+async def rename(connection: Connection, former: str, name: str) -> list[str]:
+    """Returns the tenants in which two records became one, whose episodes must be derived anew."""
+    await connection.execute(_SQL["reserve"], former, name)
+    clashes = await connection.fetch(_SQL["rename"], former, name)
+    for clash in clashes:
+        survivor = await find(connection, clash["tenant"], name)
+        await connection.execute(_SQL["absorb"], clash["id"], survivor.id, timeout=SLOW_TIMEOUT)
+    return [clash["tenant"] for clash in clashes]

@@ -1,0 +1,92 @@
+"""The state of each event, and the masked events that wait for a model."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from seasoned.store.database import SLOW_TIMEOUT, Connection, Reader, queries
+
+_SQL = queries("events")
+
+State = Literal["filed", "skipped", "deferred", "failed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Sought:
+    key: str
+    tenant: str
+    agent: str
+    asker: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """What Postgres knows of an event and its agents before it is worked on."""
+
+    state: State | None
+    reason: str | None
+    time: datetime | None
+    agent_id: int | None
+    agent: list[str]  # all its names, the current one first
+    asker: list[str]
+    paused: bool
+    erased_at: datetime | None
+    redactions: int
+
+
+@dataclass(frozen=True, slots=True)
+class Deferral:
+    key: str
+    lane: str
+    model: str | None
+    wait: float
+    payload: str
+
+
+async def look_up(reader: Reader, sought: Sequence[Sought]) -> list[Known]:
+    columns = zip(*((one.key, one.tenant, one.agent, one.asker) for one in sought), strict=True)
+    return [Known(*row) for row in await reader.fetch(_SQL["look_up"], *columns)]
+
+
+async def guards(
+    connection: Connection, tenants: Collection[str]
+) -> tuple[int, dict[str, datetime]]:
+    """The number of the newest redaction, and when each of these tenants was erased."""
+    ((redactions, erased),) = await connection.fetch(_SQL["guards"], list(tenants))
+    return redactions, {tenant: datetime.fromisoformat(at) for tenant, at in (erased or {}).items()}
+
+
+async def claim(
+    connection: Connection, rows: Sequence[Mapping[str, object]], *, overrule: bool = False
+) -> set[str]:
+    """Store the states, and return the keys of the events that had no lasting state yet.
+
+    A replay may `overrule` a lasting state, except that of an erased event.
+    """
+    timeout = SLOW_TIMEOUT if overrule else None
+    claimed = await connection.fetch(_SQL["claim"], rows, overrule, timeout=timeout)
+    waiting = {row["key"] for row in rows if row["state"] == "deferred"}
+    if over := [row["key"] for row in claimed if row["known"] and row["key"].hex not in waiting]:
+        await connection.execute(_SQL["undefer"], over)
+    return {row["key"].hex for row in claimed}
+
+
+async def defer(connection: Connection, deferrals: Sequence[Deferral]) -> None:
+    if deferrals:
+        await connection.execute(_SQL["defer"], deferrals)
+
+
+async def due_lanes(reader: Reader) -> list[tuple[str, str | None]]:
+    """Each lane that has an event to retry, with its model."""
+    return [(row["lane"].hex, row["model"]) for row in await reader.fetch(_SQL["due_lanes"])]
+
+
+async def due(reader: Reader, lane: str, limit: int) -> list[str]:
+    return [row["payload"] for row in await reader.fetch(_SQL["due"], lane, limit)]
+
+
+async def backlog(reader: Reader) -> tuple[int, float]:
+    """How many events are deferred, and the seconds that the oldest has waited."""
+    ((events, age),) = await reader.fetch(_SQL["backlog"])
+    return events, age

@@ -1,0 +1,32 @@
+"""Model tokens by tenant, agent, model and UTC day."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from seasoned.store.database import Reader, queries
+
+_SQL = queries("spend")
+
+
+@dataclass(frozen=True, slots=True)
+class Spend:
+    tenant: str
+    agent: str
+    model: str
+    calls: int
+    prompt_tokens: int
+    completion_tokens: int
+
+
+async def add(writer: Reader, spent: Sequence[Spend]) -> None:
+    if spent:
+        await writer.execute(_SQL["add"], spent)
+
+
+async def today(reader: Reader, tenants: Sequence[str]) -> list[int]:
+    tokens = {row["tenant"]: row["tokens"] for row in await reader.fetch(_SQL["today"], tenants)}
+    return [tokens.get(tenant, 0) for tenant in tenants]
+
+
+async def report(reader: Reader, tenant: str | None, days: int) -> list[Spend]:
+    return [Spend(*row) for row in await reader.fetch(_SQL["report"], tenant, days)]

@@ -1,0 +1,77 @@
+-- name: look_up
+-- What is known before an event is worked on, one row for each, in the order asked.
+SELECT e.state, e.reason, e.time,
+       (SELECT id FROM agents WHERE tenant = w.tenant AND name = agent.name) AS agent_id,
+       names.agent, names.asker,
+       (SELECT count(*) > 0 FROM pauses p
+        WHERE p.tenant = w.tenant AND p.agent = ANY(names.agent || ''::text)) AS paused,
+       (SELECT at FROM erasures WHERE tenant = w.tenant) AS erased_at,
+       (SELECT coalesce(max(id), 0) FROM redactions) AS redactions
+FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[])
+     WITH ORDINALITY AS w(key, tenant, agent, asker, place)
+LEFT JOIN LATERAL (SELECT * FROM events WHERE key = w.key LIMIT 1) e ON true,
+LATERAL (SELECT coalesce((SELECT name FROM former_names WHERE former = w.agent), w.agent) AS name OFFSET 0) agent,
+LATERAL (SELECT coalesce((SELECT name FROM former_names WHERE former = w.asker), w.asker) AS name OFFSET 0) asker,
+LATERAL (
+    SELECT agent.name || ARRAY(SELECT former FROM former_names WHERE name = agent.name) AS agent,
+           asker.name || ARRAY(SELECT former FROM former_names WHERE name = asker.name) AS asker
+    OFFSET 0
+) names
+ORDER BY w.place
+
+-- name: guards
+-- What a write must honour, read once nothing can change it before the commit.
+SELECT (SELECT coalesce(max(id), 0) FROM redactions) AS redactions,
+       (SELECT json_object_agg(tenant, at) FROM erasures WHERE tenant = ANY($1::text[])) AS erased
+
+-- name: claim
+-- Gives each event its state, unless it has a lasting one. Only those returned may be filed.
+INSERT INTO events AS e (key, type, tenant, agent_id, state, reason, cause, topic, partition,
+                         "offset", time, ticket, status, held_out)
+SELECT key, type, tenant, agent_id, state, reason, cause, topic, partition,
+       "offset", time, ticket, status, held_out
+FROM json_populate_recordset(NULL::events, $1)
+ORDER BY key
+ON CONFLICT (key) DO UPDATE
+SET state = excluded.state, reason = excluded.reason, cause = excluded.cause, at = now()
+WHERE e.state = 'deferred' OR ($2 AND e.tenant IS NOT NULL)
+RETURNING key, xmax <> 0 AS known
+
+-- name: defer
+-- The wait doubles with each attempt, up to half a minute, unless the model named a longer one.
+INSERT INTO deferred AS d (key, lane, model, retry_at, payload)
+SELECT key, lane, model, now() + make_interval(secs => wait), payload
+FROM json_to_recordset($1) AS w(key uuid, lane uuid, model text, wait float8, payload text)
+ON CONFLICT (key) DO UPDATE
+SET lane = excluded.lane, model = excluded.model, attempts = d.attempts + 1,
+    retry_at = greatest(
+        excluded.retry_at, now() + make_interval(secs => least(2 ^ least(d.attempts, 5), 30))
+    )
+
+-- name: undefer
+DELETE FROM deferred WHERE key = ANY($1::uuid[])
+
+-- name: due_lanes
+-- Steps from lane to lane through the index, so the cost is not that of the whole backlog.
+WITH RECURSIVE lanes AS (
+    (SELECT lane, model, retry_at FROM deferred ORDER BY lane, retry_at LIMIT 1)
+    UNION ALL
+    SELECT d.* FROM lanes l,
+    LATERAL (SELECT lane, model, retry_at FROM deferred WHERE lane > l.lane
+             ORDER BY lane, retry_at LIMIT 1) d
+)
+SELECT lane, model FROM lanes WHERE retry_at <= now() ORDER BY retry_at
+
+-- name: due
+-- The first $2 events of a lane that are due, or fewer if they are large.
+SELECT payload FROM (
+    SELECT payload, sum(octet_length(payload)) OVER (ORDER BY retry_at, key)
+                    - octet_length(payload) AS ahead
+    FROM (SELECT * FROM deferred WHERE lane = $1 AND retry_at <= now()
+          ORDER BY retry_at LIMIT $2) page
+) sized
+WHERE ahead < 2000000
+
+-- name: backlog
+SELECT count(*) AS events, coalesce(extract(epoch FROM now() - min(since)), 0)::float8 AS age
+FROM deferred
