@@ -1,0 +1,6 @@
+"""Text in, text out: replaces what is private with a label such as `[email]`."""
+
+from seasoned.masking.masker import Found, Masker
+from seasoned.masking.redaction import Redaction, fingerprint
+
+__all__ = ["Found", "Masker", "Redaction", "fingerprint"]
