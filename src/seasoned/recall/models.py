@@ -119,7 +119,7 @@ def _digest(files: Sequence[Path]) -> str:
 def _fetch(repo: str) -> Path:
     """The model's folder in the Hugging Face cache, downloaded only if it is not there."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import HFValidationError, RemoteEntryNotFoundError
+    from huggingface_hub.errors import EntryNotFoundError, HFValidationError
 
     try:
         cached = try_to_load_from_cache(repo, _TOKENIZER)
@@ -133,7 +133,11 @@ def _fetch(repo: str) -> Path:
     def download(name: str) -> bool:
         try:
             hf_hub_download(repo, name)
-        except RemoteEntryNotFoundError:
+        except EntryNotFoundError as error:
+            # A mirror's plain 404 comes wrapped in the same error as a lost connection.
+            answer = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+            if answer is None or answer.status_code != 404:
+                raise
             return False
         return True
 
