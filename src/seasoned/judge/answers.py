@@ -1,0 +1,53 @@
+"""How asking a model ends, and what it cost. No cause quotes a model, a provider or a key."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel
+
+from seasoned.domain.errors import SeasonedError
+
+V = TypeVar("V", bound=BaseModel)
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """The calls that a model answered. One that the provider turned away costs nothing."""
+
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.calls + other.calls,
+            self.prompt_tokens + other.prompt_tokens,
+            self.completion_tokens + other.completion_tokens,
+        )
+
+
+FREE = Usage()
+
+
+@dataclass(frozen=True)
+class Answer(Generic[V]):
+    verdict: V
+    usage: Usage
+
+
+class ModelUnavailable(SeasonedError):
+    """Not the event's fault: ask again later, and no sooner than `retry_after` seconds."""
+
+    def __init__(self, cause: str, retry_after: float | None = None, usage: Usage = FREE) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.retry_after = retry_after
+        self.usage = usage
+
+
+class BadVerdict(SeasonedError):
+    """This model gives no verdict on this input, and asking again would not help."""
+
+    def __init__(self, cause: str, usage: Usage = FREE) -> None:
+        super().__init__(cause)
+        self.usage = usage

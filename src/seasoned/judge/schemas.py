@@ -1,0 +1,52 @@
+"""The verdicts as JSON schemas, in the plain subset that every strict mode takes.
+
+They never vary with the event: providers compile a schema once, and cache it with the prompt.
+"""
+
+from typing import Any, get_args
+
+from seasoned.domain.fields import Outcome
+
+_TEXT = {"type": ["string", "null"]}
+_NUMBER = {"type": ["integer", "null"]}
+
+
+def _object(**fields: object) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": fields,
+        "required": list(fields),
+        "additionalProperties": False,
+    }
+
+
+def _one_of(*words: str) -> dict[str, Any]:
+    return {"type": "string", "enum": list(words)}
+
+
+SCHEMAS = {
+    "work_verdict": _object(
+        outcome=_one_of(*get_args(Outcome)),
+        lesson=_TEXT,
+        same_as=_NUMBER,
+        blamed={"type": "array", "items": {"type": "integer"}},
+    ),
+    "reply_verdict": _object(
+        meaning=_one_of("go_ahead", "hold", "information"),
+        kind=_TEXT,
+        decision=_TEXT,
+        reason=_TEXT,
+        same_as=_NUMBER,
+    ),
+    "regrade_verdict": _object(
+        decisions={
+            "type": "array",
+            "items": _object(
+                lesson={"type": "integer"},
+                action=_one_of("keep", "merge", "retire"),
+                into=_NUMBER,
+                reason={"type": "string"},
+            ),
+        }
+    ),
+}
