@@ -7,9 +7,10 @@ from typing import Self
 import numpy as np
 import regex
 
-from seasoned.recall.models import Model, Vectors
+from seasoned.recall.models import Model
 from seasoned.recall.samples import ENGLISH, TRANSLATIONS
 from seasoned.recall.terms import without_placeholders
+from seasoned.recall.vectors import Vectors, unit
 
 # Raise this with any change here that moves a vector, so that stored ones are rebuilt.
 _VERSION = 1
@@ -18,12 +19,6 @@ _SCRIPTS = {"zh": r"\p{Han}\p{Hiragana}\p{Katakana}", "ru": r"\p{Cyrillic}"}
 _TRANSLATION_FLOOR = 0.3
 _LETTER = regex.compile(r"\p{L}")
 _MAX_CHARACTERS = 2000
-
-
-def unit(rows: Vectors) -> Vectors:
-    """The rows at length 1. One with no length to speak of becomes zeros."""
-    lengths = np.sqrt(np.einsum("...i,...i", rows, rows))[..., None]
-    return np.asarray(rows / np.where(lengths > 1e-4, lengths, np.inf), np.float32)
 
 
 class Calibrated:

@@ -4,8 +4,11 @@ import asyncio
 from collections.abc import Sequence
 from typing import Protocol
 
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
 from seasoned.recall.calibration import Calibrated
-from seasoned.recall.models import EmbedderUnavailable, EndpointModel, Model, OnnxModel, Vectors
+from seasoned.recall.models import EmbedderUnavailable, EndpointModel, Model, OnnxModel
+from seasoned.recall.vectors import Vectors
 from seasoned.settings import Settings
 
 __all__ = ["Embedder", "EmbedderUnavailable", "load_embedder"]
@@ -26,6 +29,8 @@ class Embedder(Protocol):
 
 async def load_embedder(settings: Settings) -> Embedder | None:
     """The embedder that the settings name, tried once; None if they turn it off."""
+    # Recall's matrices are small: more threads would only spin, and take the other cores.
+    threadpool_limits(1, "blas")
     if settings.embedder.strip().lower() == "none":
         return None
     return await Calibrated.of(await asyncio.to_thread(_open, settings))

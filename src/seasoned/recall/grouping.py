@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from seasoned.recall.calibration import unit
-from seasoned.recall.lexicon import telling
-from seasoned.recall.models import Vectors
-from seasoned.recall.terms import words
+from seasoned.recall.terms import telling, words
+from seasoned.recall.vectors import Vectors, unit
 
 _NEIGHBOURS = 10
 # Weaker links would build clusters that only get in the way of filling batches.

@@ -1,10 +1,10 @@
 """One agent's episodes, searchable by meaning and by terms.
 
 A search scores every document by its centroids and terms, compares the best few text by text,
-drops those under the relevance floor, and lets the readout order the closest.
+drops those under the relevance floor, and lets the closest compete for the query.
 """
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,20 +12,14 @@ from numpy.typing import NDArray
 from seasoned.domain.words import normal_kind
 from seasoned.recall.document import Document
 from seasoned.recall.entry import Entry
-from seasoned.recall.lexicon import Lexicon
-from seasoned.recall.models import Vectors
-from seasoned.recall.ranking import Evidence
-from seasoned.recall.readout import shares
-from seasoned.recall.terms import words
+from seasoned.recall.lexicon import Lexicon, term_weights
+from seasoned.recall.ranking import Evidence, shares
+from seasoned.recall.vectors import Vectors
 
 __all__ = ["Document", "Index"]
 
 _MAX_QUERY_CHARACTERS = 2000
 _SHORTLIST = 16
-_READOUT_TEXTS = 128
-_READOUT_WEIGHT = 0.5
-# Scores that differ by less are ties, which the newer document wins.
-_DECIMALS = 3
 _OVERHEAD = 1200
 
 _FACTS = np.dtype([("size", "f4"), ("kind_length", "f4"), ("embedded", "f4"), ("seen", "f8")])
@@ -68,7 +62,7 @@ class Index:
         else:
             self._reindex(slot, self._entries[slot], entry)
             self._entries[slot] = entry
-        embedded = entry.embedded.sum() / max(entry.size, 1)
+        embedded = entry.embedded / max(entry.size, 1)
         seen = document.last_seen.timestamp()
         self._facts[slot] = (entry.size, max(entry.kind_length, 1), embedded, seen)
         self._centroids[slot] = centroids if centroids.size else 0
@@ -92,30 +86,29 @@ class Index:
         """The relevant documents' ids and scores, best first. An exact kind scores 1."""
         if not self._entries:
             return []
-        if vector is not None and not (vector.any() and len(vector) == self._centroids.shape[2]):
-            vector = None
         query = query[:_MAX_QUERY_CHARACTERS]
-        asked = words(query)
-        corrections = self._terms.corrections(asked)
+        width = self._centroids.shape[2]
+        if vector is None or len(vector) != width:
+            vector = np.zeros(width, np.float32)
         allowed = self._facts["size"][: len(self)] > 0
         if among is not None:
             allowed &= [entry.document.id in among for entry in self._entries]
 
-        evidence = self._survey(asked, corrections, vector)
-        shortlist = self._best(evidence.closeness(), np.flatnonzero(allowed))[:_SHORTLIST]
-        if vector is not None:
-            self._compare_texts(shortlist, vector, evidence)
-        relevant = evidence.relevant(len(self)) & allowed
-        closeness = evidence.closeness()
+        evidence = self._survey(query, vector)
+        comparable = np.flatnonzero(allowed & (evidence.embedded > 0))
+        shortlist = self._best(evidence.closeness(), comparable)[:_SHORTLIST]
+        for slot in shortlist.tolist():
+            entry = self._entries[slot]
+            similar = (entry.rows() @ vector).tolist()
+            evidence.nearest[slot] = max(similar)
+            evidence.subject[slot] = max([evidence.subject[slot], *similar[: entry.subjects]])
 
-        scores = (1 - _READOUT_WEIGHT) * closeness.astype(np.float64)
+        relevant = evidence.relevant() & allowed
         if relevant[shortlist].any():
-            rivals, vector = self._rivals(self._best(closeness, shortlist), relevant, vector)
-            entries = [self._entries[slot] for slot in rivals]
-            meant = [corrections.get(word, word) for word in asked]
-            scores[rivals] += _READOUT_WEIGHT * shares(entries, meant, vector)
-        step = 10.0**-_DECIMALS
-        scores = scores.clip(step, 1 - step).round(_DECIMALS)
+            ranked = self._best(evidence.closeness(), shortlist)
+            won = shares([self._entries[slot] for slot in ranked.tolist()], vector)
+            evidence.share[ranked[: len(won)]] = won
+        scores = evidence.scores()
         exact = [self._slots[id] for id in self._kinds.get(normal_kind(query), ())]
         scores[exact], relevant[exact] = 1.0, allowed[exact]
 
@@ -123,48 +116,31 @@ class Index:
         ids = [self._entries[slot].document.id for slot in found.tolist()]
         return list(zip(ids, scores[found].tolist(), strict=True))
 
-    def _survey(
-        self, asked: Sequence[str], corrections: Mapping[str, str], vector: Vectors | None
-    ) -> Evidence:
+    def _survey(self, query: str, vector: Vectors) -> Evidence:
         """What can be said of every document without reading its texts one by one."""
         count = len(self)
         facts = self._facts[:count]
-        held, weights = self._terms.match(asked, corrections, count)
-        in_kind, _ = self._kind_terms.match(asked, corrections, count)
-        similar = np.zeros((count, 2), np.float32)
-        if vector is not None:
-            similar = (self._centroids[:count].reshape(2 * count, -1) @ vector).reshape(count, 2)
+        meant = self._terms.interpret(query)
+        held = self._terms.held(meant, count)
+        weights = term_weights(meant, held)
+        in_kind = self._kind_terms.held(meant, count).sum(axis=0)
+        centroids = self._centroids[:count].reshape(2 * count, len(vector))
+        subject, centroid = (centroids @ vector).reshape(count, 2).T
         return Evidence(
-            coverage=weights @ held / max(weights.sum(), 1e-6),
-            kind_coverage=np.minimum(in_kind.sum(axis=0) / facts["kind_length"], 1),
-            subject=similar[:, 0],
-            centroid=similar[:, 1],
-            nearest=similar.max(axis=1),
-            embedded=facts["embedded"] * (vector is not None),
+            asked=float(weights.sum()),
+            matched=weights @ held,
+            kind_coverage=np.minimum(in_kind / facts["kind_length"], 1),
+            subject=subject,
+            centroid=centroid,
+            nearest=np.maximum(subject, centroid),
+            share=np.zeros(count, np.float32),
+            embedded=facts["embedded"] * vector.any(),
             sizes=facts["size"],
         )
 
-    def _compare_texts(self, slots: _Slots, vector: Vectors, evidence: Evidence) -> None:
-        for slot in slots[evidence.embedded[slots] > 0].tolist():
-            entry = self._entries[slot]
-            similar = (entry.rows @ vector).tolist()
-            evidence.nearest[slot] = max(similar)
-            evidence.subject[slot] = max([evidence.subject[slot], *similar[: entry.subjects]])
-
-    def _rivals(
-        self, slots: _Slots, relevant: NDArray[np.bool_], vector: Vectors | None
-    ) -> tuple[_Slots, Vectors | None]:
-        """The first slots that the readout has time for, and the vector if it is fair to use."""
-        sizes = self._facts["size"][slots]
-        slots = slots[sizes.cumsum() - sizes / 2 <= _READOUT_TEXTS]
-        lacking = self._facts["embedded"][slots] < 0.5
-        if vector is None or lacking.all() or (lacking & relevant[slots]).any():
-            return slots, None
-        return slots[~lacking], vector
-
     def _best(self, scores: NDArray[np.floating], slots: _Slots) -> _Slots:
         """The slots by falling score, then by recency."""
-        return slots[np.lexsort((-self._facts["seen"][slots], -scores[slots].round(_DECIMALS + 2)))]
+        return slots[np.lexsort((-self._facts["seen"][slots], -scores[slots].round(5)))]
 
     def _reindex(self, slot: int, old: Entry | None, new: Entry | None) -> None:
         terms: set[str] = set()

@@ -1,15 +1,17 @@
 """Which documents hold which terms, and how much of a query each of them accounts for."""
 
-import sys
+import math
 from collections.abc import Collection, Iterable, Mapping
+from functools import reduce
 from itertools import islice
+from operator import or_
 
 import numpy as np
 from rapidfuzz import process
-from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.distance import OSA
 
-from seasoned.recall.models import Vectors
-from seasoned.recall.terms import is_filler, is_unspaced, stem
+from seasoned.recall.terms import is_unspaced, stem, telling, words
+from seasoned.recall.vectors import Vectors
 
 _MAX_QUERY_TERMS = 64
 _SHARED_START = 6
@@ -22,24 +24,6 @@ _UNKNOWN_PAIR = 0.4
 # How many documents it takes before a term that all of them hold counts half.
 _PRIOR_DOCUMENTS = 5
 _BYTES_A_TERM = 130
-
-
-def telling(words: Collection[str]) -> dict[str, str]:
-    """The stems that say what a text is about, each with a word that has it."""
-    kept = [word for word in words if not is_filler(word)]
-    # Hiragana is mostly grammar, but some words are written in nothing else.
-    return {stem(word): word for word in kept or filter(is_unspaced, words)}
-
-
-def terms_of(words: Iterable[str]) -> tuple[str, ...]:
-    """The distinct terms under which a document with these words is found."""
-    terms: set[str] = set()
-    for word in set(words):
-        if is_unspaced(word):
-            terms.update((word, *word))
-        elif not is_filler(word):
-            terms.update((word, stem(word)))
-    return tuple(map(sys.intern, terms))
 
 
 class Lexicon:
@@ -64,55 +48,54 @@ class Lexicon:
             else:
                 del shelf[term]
 
-    def corrections(self, words: Collection[str]) -> dict[str, str]:
-        """For each word that no document holds, the known one that it is probably a slip for."""
-        found = {}
-        for term, word in islice(telling(words).items(), _MAX_QUERY_TERMS):
-            shelf = self._shelves.get(_shelf_of(word), {})
-            if term in shelf or len(word) < _SWAP_FROM or any(map(str.isdigit, word)):
-                continue
-            typos = 1 if len(word) < _TWO_TYPOS_FROM else 2
-            near = process.extract_iter(word, shelf.keys(), scorer=OSA.distance, score_cutoff=typos)
-            options = [
-                (distance, -shelf[other].bit_count(), other)
-                for other, distance, _ in near
-                if len(word) > _SWAP_FROM or sorted(other) == sorted(word)
-            ]
-            if options:
-                found[word] = min(options)[2]
-        return found
+    def interpret(self, query: str) -> dict[str, set[str]]:
+        """Each term of a query, with the known terms that may be other forms or spellings of it."""
+        terms = islice(telling(words(query)).items(), _MAX_QUERY_TERMS)
+        return {term: self._like(term, word) for term, word in terms}
 
-    def match(
-        self, words: Collection[str], corrections: Mapping[str, str], slots: int
-    ) -> tuple[Vectors, Vectors]:
-        """How well each slot holds each term of a query (terms by slots), and their weights."""
-        terms = list(telling(words).items())[:_MAX_QUERY_TERMS]
+    def held(self, meant: Mapping[str, Collection[str]], slots: int) -> Vectors:
+        """How well each slot holds each term of a query, from 0 to 1: terms by slots."""
         size = slots // 8 + 1
-        packed = b"".join(
-            holders.to_bytes(size, "little")
-            for term, word in terms
-            for holders in self._holders(term, stem(corrections.get(word, word)))
-        )
+        packed = bytearray()
+        for term, alike in meant.items():
+            shelf = self._shelves.get(_shelf_of(term), {})
+            packed += shelf.get(term, 0).to_bytes(size, "little")
+            packed += reduce(or_, (shelf.get(t, 0) for t in alike), 0).to_bytes(size, "little")
         bits = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")
-        bits = bits.reshape(len(terms), 2, size * 8)[:, :, :slots]
-        held = np.maximum(bits[:, 0], np.float32(_INEXACT) * bits[:, 1])
+        bits = bits.reshape(len(meant), 2, size * 8)[:, :, :slots]
+        return np.maximum(bits[:, 0], np.float32(_INEXACT) * bits[:, 1])
 
-        counts = held.sum(axis=1)
-        rarity = np.log1p((slots + _PRIOR_DOCUMENTS) / np.maximum(counts, 1))
-        weights = rarity / np.log1p(slots + _PRIOR_DOCUMENTS)
-        weights[(counts == 0) & np.array([is_unspaced(t) for t, _ in terms], bool)] = _UNKNOWN_PAIR
-        return held, weights.astype(np.float32)
-
-    def _holders(self, term: str, meant: str) -> tuple[int, int]:
-        """The slots that hold the term itself, and those that hold something like it."""
+    def _like(self, term: str, word: str) -> set[str]:
         shelf = self._shelves.get(_shelf_of(term), {})
-        near = shelf.get(meant, 0)
-        if len(meant) >= _SHARED_START:
-            for other, _, _ in process.extract_iter(
-                meant, shelf.keys(), scorer=Prefix.similarity, score_cutoff=_SHARED_START
-            ):
-                near |= shelf[other]
-        return shelf.get(term, 0), near
+        if term not in shelf:
+            term = stem(_respelt(word, shelf))
+        if len(term) < _SHARED_START:
+            return {term}
+        start = term[:_SHARED_START]
+        return {other for other in shelf if other.startswith(start)}
+
+
+def term_weights(terms: Collection[str], held: Vectors) -> Vectors:
+    """A weight for each term of a query: 1 if one slot or none holds it, less if many do."""
+    documents = held.shape[1] + _PRIOR_DOCUMENTS
+    counts = held.sum(axis=1)
+    weights: Vectors = np.log1p(documents / np.maximum(counts, 1)) / math.log1p(documents)
+    weights[(counts == 0) & np.array([is_unspaced(term) for term in terms], bool)] = _UNKNOWN_PAIR
+    return weights
+
+
+def _respelt(word: str, shelf: Mapping[str, int]) -> str:
+    """The known word that this one is probably a slip for, or else the word itself."""
+    if len(word) < _SWAP_FROM or any(map(str.isdigit, word)):
+        return word
+    typos = 1 if len(word) < _TWO_TYPOS_FROM else 2
+    near = process.extract(word, list(shelf), scorer=OSA.distance, score_cutoff=typos, limit=None)
+    options = [
+        (distance, -shelf[other].bit_count(), other)
+        for other, distance, _ in near
+        if len(word) > _SWAP_FROM or sorted(other) == sorted(word)
+    ]
+    return min(options)[2] if options else word
 
 
 def _shelf_of(term: str) -> str:

@@ -10,12 +10,10 @@ from typing import Protocol
 
 import httpx
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
 from seasoned.domain.errors import SeasonedError
-
-Vectors = NDArray[np.float32]
+from seasoned.recall.vectors import Vectors
 
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"

@@ -1,11 +1,15 @@
 """From the evidence on each document to whether it is relevant, and how strongly."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
-from seasoned.recall.models import Vectors
+from seasoned.recall.entry import Entry
+from seasoned.recall.vectors import Vectors
 
 # The more texts a query is compared with, the closer the best of them comes by chance. So the
 # floor rises with the logarithm of the number of documents, up to a limit, and a match with one
@@ -14,19 +18,29 @@ _FLOOR_FOR_ONE = 0.24
 _FLOOR_FOR_MANY = 0.44
 _MANY = 150
 _CASE_DISCOUNT = 0.03
-
 _LEXICAL_BONUS = 0.1
-_KIND_WEIGHT = 0.25
 # A misspelt or rare word embeds badly, so a query whose terms are nearly all there passes anyway.
 _DOUBT_OF_TERMS_ALONE = 0.3
+# A query with more terms than this tells a story, and no document will hold most of it.
+_SHORT_QUERY = 3.0
+
+_KIND_WEIGHT = 0.25
+_LEXICAL_WEIGHT = 0.2
+_SHARE_WEIGHT = 0.5
+
+_RIVAL_TEXTS = 100
+_SHARPNESS = 1.5
+_RIDGE = 0.05
 
 
 @dataclass
 class Evidence:
     """One number for each slot of an index. Similarities are 0 where there is no vector."""
 
-    coverage: Vectors
-    """The share of the query's terms that the document holds, weighted by rarity."""
+    asked: float
+    """The summed weight of the query's terms."""
+    matched: Vectors
+    """The part of that weight which the document holds."""
     kind_coverage: Vectors
     """The share of the kind's terms that the query holds."""
     subject: Vectors
@@ -35,21 +49,25 @@ class Evidence:
     """Similarity to all texts together."""
     nearest: Vectors
     """Similarity to the closest text."""
+    share: Vectors
+    """What `shares` gave the document."""
     embedded: Vectors
     """The share of the texts whose vectors could be compared."""
     sizes: Vectors
     """The number of texts."""
 
-    def relevant(self, documents: int) -> NDArray[np.bool_]:
+    def relevant(self) -> NDArray[np.bool_]:
         """Whether each document is closer to the query than chance would bring it."""
-        rise = np.log(min(documents, _MANY)) / np.log(_MANY)
+        rise = math.log(min(len(self.sizes), _MANY), _MANY)
         floor = _FLOOR_FOR_ONE + rise * (_FLOOR_FOR_MANY - _FLOOR_FOR_ONE)
         discount = _CASE_DISCOUNT * np.log(np.maximum(self.sizes / 2, 1))
         lexical = self._lexical()
         dense = np.maximum(self.subject, np.maximum(self.centroid, self.nearest) - discount)
         by_meaning = dense + _LEXICAL_BONUS * lexical
-        by_terms = np.maximum(lexical, self.coverage) - _DOUBT_OF_TERMS_ALONE * self.embedded
-        return np.asarray(np.maximum(by_meaning, by_terms) > floor)
+        enough = min(self.asked, math.sqrt(self.asked * _SHORT_QUERY))
+        by_terms = np.maximum(lexical, self.matched / max(enough, 1e-6))
+        doubt = _DOUBT_OF_TERMS_ALONE * self.embedded
+        return np.asarray(np.maximum(by_meaning, by_terms - doubt) > floor)
 
     def closeness(self) -> Vectors:
         """From 0 to 1, on one scale for documents with vectors and without."""
@@ -58,7 +76,34 @@ class Evidence:
         # What similarity tends to be, given how well the terms match.
         expected = np.sqrt(lexical) * 0.85
         dense = np.maximum(dense, self.embedded * dense + (1 - self.embedded) * expected)
-        return np.asarray(np.clip(0.8 * dense + 0.2 * lexical, 0, 1), np.float32)
+        return np.asarray((1 - _LEXICAL_WEIGHT) * dense + _LEXICAL_WEIGHT * lexical)
+
+    def scores(self) -> NDArray[np.float64]:
+        """Between 0 and 1, both left out. Rounded, so that a trifle is a tie."""
+        weight = _SHARE_WEIGHT * self.embedded
+        scores = (1 - weight) * self.closeness() + weight * self.share
+        return scores.astype(np.float64).clip(0.001, 0.999).round(3)
 
     def _lexical(self) -> Vectors:
-        return (1 - _KIND_WEIGHT) * self.coverage + _KIND_WEIGHT * self.kind_coverage
+        coverage = self.matched / max(self.asked, 1e-6)
+        return (1 - _KIND_WEIGHT) * coverage + _KIND_WEIGHT * self.kind_coverage
+
+
+def shares(entries: Sequence[Entry], vector: Vectors) -> Vectors:
+    """How far the query belongs to each of the first few entries rather than the others, 0 to 1.
+
+    Similarity alone rewards what neighbouring episodes have in common. A kernel ridge classifier,
+    fitted to just their texts, weighs what sets each apart. It is fitted anew for each query, so
+    there is no model to keep in step with the episodes.
+    """
+    starts = accumulate((entry.embedded for entry in entries[:-1]), initial=0)
+    firsts = [start for start in starts if start < _RIVAL_TEXTS]
+    rivals = entries[: len(firsts)]
+    rows = np.vstack([entry.rows() for entry in rivals])
+    kernel = np.exp(_SHARPNESS * (rows @ rows.T - 1))
+    kernel[np.diag_indices(len(rows))] += _RIDGE
+    weights = np.linalg.solve(kernel, np.exp(_SHARPNESS * (rows @ vector - 1)))
+    # Episodes of one kind, such as work and a refusal beside it, must not split their credit.
+    kinds = [set(entry.document.kinds) for entry in rivals]
+    akin = np.array([[a is b or not a.isdisjoint(b) for b in kinds] for a in kinds])
+    return np.asarray(np.clip(akin @ np.add.reduceat(weights, firsts), 0, 1), np.float32)

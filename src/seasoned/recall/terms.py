@@ -1,6 +1,8 @@
 """Splits text into the terms that lexical matching compares."""
 
+import sys
 import unicodedata
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 import regex
@@ -59,12 +61,30 @@ def words(text: str) -> list[str]:
     return found
 
 
+def telling(words: Collection[str]) -> dict[str, str]:
+    """The stems that say what a text is about, each with a word that has it."""
+    kept = [word for word in words if not _is_filler(word)]
+    # Hiragana is mostly grammar, but some words are written in nothing else.
+    return {stem(word): word for word in kept or filter(is_unspaced, words)}
+
+
+def terms_of(words: Iterable[str]) -> tuple[str, ...]:
+    """The distinct terms under which a document with these words is found."""
+    terms: set[str] = set()
+    for word in set(words):
+        if is_unspaced(word):
+            terms.update((word, *word))
+        elif not _is_filler(word):
+            terms.update((word, stem(word)))
+    return tuple(map(sys.intern, terms))
+
+
 def is_unspaced(word: str) -> bool:
     """Whether this is a piece of a script that has no spaces."""
     return len(word) <= 2 and not word.isascii() and bool(_RUNS.findall(word)[0][0])
 
 
-def is_filler(word: str) -> bool:
+def _is_filler(word: str) -> bool:
     """Whether a word belongs to grammar or politeness, and so to any subject."""
     return word in _FILLER or (not word.isascii() and bool(_HIRAGANA.match(word)))
 
