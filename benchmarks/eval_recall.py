@@ -1,6 +1,7 @@
 """How often recall finds the right episode, and how often it keeps silent when it should.
 
 Run `python -m benchmarks.eval_recall`. The embedder is the one that the settings name.
+Cases and queries are masked first, as in the service.
 Half of the queries, chosen by a checksum of their text, took no part in choosing any constant.
 """
 
@@ -10,23 +11,30 @@ import json
 import random
 import statistics
 import time
+import tracemalloc
 import zlib
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+import numpy as np
+
 from seasoned.domain.words import normal_kind
+from seasoned.masking import Masker
 from seasoned.recall.embedder import load_embedder
 from seasoned.recall.index import Document, Index
 from seasoned.settings import Settings, load
 
 ROOT = Path(__file__).resolve().parents[1]
 BANKING = ROOT.parent / "shared/data/recall.jsonl"
+WORK = ROOT.parent / "shared/data/work-events.jsonl"
 KINDS = ROOT / "tests/unit/recall/data/kinds.csv"
 SEEN = datetime(2026, 1, 1, tzinfo=UTC)
 GENERIC_LESSON = "Handled the customer's request and confirmed that it was resolved."
 OFF_TOPIC_AGENTS = 10
+OFFICE_AGENTS = {"analytics_agent", "calendar_agent", "crm_agent", "email_agent", "project_agent"}
+MASKER = Masker()
 
 
 @dataclass(frozen=True)
@@ -72,9 +80,9 @@ def banking():
         row = json.loads(line)
         kind = row["kind"] and normal_kind(row["kind"])
         if row["role"] == "past":
-            cases[kind].append(row["text"])
+            cases[kind].append(as_case(row["text"]))
         else:
-            queries.append((row["text"], kind, is_held_out(row["text"])))
+            queries.append(as_query(row["text"], kind))
     return Corpus([Document(k, (k,), None, tuple(c), SEEN) for k, c in cases.items()], queries)
 
 
@@ -83,14 +91,31 @@ def unrelated_kinds(off_topic):
     with KINDS.open(encoding="utf-8", newline="") as file:
         rows = list(csv.reader(file, delimiter="|"))[1:]
     documents = [
-        Document(kind, (kind,), lesson, tuple(cases), SEEN) for kind, lesson, *cases, _ in rows
+        Document(kind, (kind,), lesson, tuple(map(as_case, cases)), SEEN)
+        for kind, lesson, *cases, _ in rows
     ]
-    return Corpus(documents, [(row[-1], row[0], is_held_out(row[-1])) for row in rows] + off_topic)
+    return Corpus(documents, [as_query(row[-1], row[0]) for row in rows] + off_topic)
 
 
-def scenarios():
-    bank = banking()
-    wide = unrelated_kinds([query for query in bank.queries if query[1] is None])
+def office_tasks(off_topic):
+    """WorkBench's tasks by intent: 5 of each as cases, the rest as queries. Never tuned on."""
+    tasks = defaultdict(set)
+    for line in WORK.read_text(encoding="utf-8").splitlines():
+        event = json.loads(line)
+        for label in event.get("labels", ()) if event["agent"] in OFFICE_AGENTS else ():
+            if label.startswith("intent:"):
+                tasks[label.removeprefix("intent:")].add(event["input"])
+    documents, queries = [], []
+    for kind, inputs in tasks.items():
+        texts = random.Random(0).sample(sorted(inputs), len(inputs))
+        documents.append(Document(kind, (kind,), None, tuple(map(as_case, texts[:5])), SEEN))
+        queries += [as_query(text, kind) for text in texts[5:]]
+    return Corpus(documents, queries + off_topic)
+
+
+def scenarios(bank):
+    off_topic = [query for query in bank.queries if query[1] is None]
+    wide, office = unrelated_kinds(off_topic), office_tasks(off_topic)
     many = len(wide.documents)
     return [
         Scenario("banking, 77 kinds, 10 cases", bank),
@@ -104,7 +129,10 @@ def scenarios():
         Scenario("  lexical only", bank, 3, embedded=0),
         Scenario("banking, 3 kinds, 1 case", bank.with_cases(1), 3),
         Scenario("banking, 1 kind, 1 case", bank.with_cases(1), 1),
+        Scenario(f"office tasks, {len(office.documents)} kinds, 5 cases", office),
+        Scenario("  lexical only", office, embedded=0),
         Scenario(f"paraphrases, {many} kinds, 3 cases", wide),
+        Scenario("  lexical only", wide, embedded=0),
         Scenario(f"paraphrases, {many} kinds, lesson only", wide.with_cases(0)),
         Scenario("paraphrases, 3 kinds, 3 cases", wide, 3),
         Scenario("paraphrases, 3 kinds, lesson only", wide.with_cases(0), 3),
@@ -112,8 +140,12 @@ def scenarios():
     ]
 
 
-def is_held_out(query):
-    return zlib.crc32(query.encode()) % 2 == 1
+def as_case(text):
+    return MASKER.mask(text)[:300]
+
+
+def as_query(text, kind):
+    return MASKER.mask(text), kind, zlib.crc32(text.encode()) % 2 == 1
 
 
 def outcomes(scenario, vectors):
@@ -140,37 +172,53 @@ def figures(results):
     return f"{hits:.3f} {silent:6.1%}"
 
 
-def median_ms(action, arguments):
-    times = []
-    for argument in arguments:
-        start = time.perf_counter()
-        action(argument)
-        times.append(time.perf_counter() - start)
-    return 1000 * statistics.median(times)
+def cpu_ms(action, *arguments):
+    start = time.process_time()
+    action(*arguments)
+    return 1000 * (time.process_time() - start)
 
 
-async def speed(embedder, vectors):
-    """A full agent: 500 episodes of a kind, a lesson and 16 cases from neighbouring kinds."""
-    bank, rng = banking(), random.Random(0)
+def index_of(documents, vectors):
+    index = Index()
+    for document in documents:
+        index.put(document, vectors)
+    return index
+
+
+async def speed(embedder, bank, vectors):
+    """Median CPU time for a full agent, with the steps in the order of a recall during ingest."""
+    rng = random.Random(0)
     cases = [case for document in bank.documents for case in document.cases]
-    documents = []
-    for number in range(500):
+
+    def episode(id):
         at = rng.randrange(len(cases) - 17)
         kinds = bank.documents[at // 10].kinds
-        documents.append(
-            Document(str(number), kinds, cases[at], tuple(cases[at + 1 : at + 17]), SEEN)
+        return Document(str(id), kinds, cases[at], tuple(cases[at + 1 : at + 17]), SEEN)
+
+    index = index_of(map(episode, range(500)), vectors)
+    times = []
+    for query in [text for text, kind, _ in bank.queries if kind]:
+        put = cpu_ms(index.put, episode(rng.randrange(500)), vectors)
+        start = time.process_time()
+        (vector,) = await embedder.embed([query])
+        times.append(
+            (put, 1000 * (time.process_time() - start), cpu_ms(index.search, query, vector))
         )
-    index = Index()
-    put = median_ms(lambda document: index.put(document, vectors), documents)
-    queries = [text for text, kind, _ in bank.queries if kind]
-    search = median_ms(lambda query: index.search(query, vectors[query]), queries)
-    start = time.perf_counter()
-    for query in queries:
-        await embedder.embed([query])
-    embed = 1000 * (time.perf_counter() - start) / len(queries)
+    put, embed, search = np.median(times, axis=0)
     print(
-        f"\n500 episodes of 18 texts: {index.nbytes / 1e6:.1f} MB, put {put:.2f} ms, search"
+        f"\n500 episodes of 16 cases: {index.nbytes / 1e6:.1f} MB, put {put:.2f} ms, then search"
         f" {search:.2f} ms, one embedding {embed:.2f} ms (search / embedding {search / embed:.2f})"
+    )
+
+    agents = [rng.sample(bank.with_cases(3).documents, 3) for _ in range(300)]
+    build = statistics.median(cpu_ms(index_of, documents, vectors) for documents in agents)
+    tracemalloc.start()
+    small = [index_of(documents, vectors) for documents in agents]
+    traced = tracemalloc.get_traced_memory()[0] / len(small)
+    tracemalloc.stop()
+    print(
+        f"3 episodes of 3 cases: built in {build:.2f} ms, {traced / 1000:.0f} kB less their text"
+        f" (nbytes says {statistics.fmean(index.nbytes for index in small) / 1000:.0f} kB)"
     )
 
 
@@ -178,9 +226,12 @@ async def main():
     if not BANKING.exists():
         raise SystemExit(f"{BANKING} is missing")
     embedder = await load_embedder(load(Settings))
-    every = scenarios()
+    bank = banking()
+    every = scenarios(bank)
     texts = sorted(set().union(*(scenario.corpus.texts() for scenario in every)))
-    vectors = dict(zip(texts, await embedder.embed(texts), strict=True)) if embedder else {}
+    # Vectors are stored at half precision.
+    rows = (await embedder.embed(texts)).astype(np.float16) if embedder else ()
+    vectors = {text: row.astype(np.float32) for text, row in zip(texts, rows, strict=False)}
     print(f"{'hit@1, then silence off topic':38}{'tuning':15}{'held out':15}all")
     for scenario in every:
         results = list(outcomes(scenario, vectors))
@@ -188,7 +239,7 @@ async def main():
         held_out = [result for result in results if result[0]]
         print(f"{scenario.name:38}" + "   ".join(map(figures, (tuning, held_out, results))))
     if embedder:
-        await speed(embedder, vectors)
+        await speed(embedder, bank, vectors)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ A search scores every document by its centroids and terms, compares the best few
 drops those under the relevance floor, and lets the closest compete for the query.
 """
 
+import math
 from collections.abc import Container, Mapping
 
 import numpy as np
@@ -126,7 +127,10 @@ class Index:
         in_kind = self._kind_terms.held(meant, count).sum(axis=0)
         centroids = self._centroids[:count].reshape(2 * count, len(vector))
         subject, centroid = (centroids @ vector).reshape(count, 2).T
+        embedded = (facts["embedded"] > 0).astype(np.float32)
+        mean = embedded @ self._centroids[:count, 1] / max(embedded.sum(), 1)
         return Evidence(
+            spread=math.sqrt(max(1 - mean @ mean, 0)),
             asked=float(weights.sum()),
             matched=weights @ held,
             kind_coverage=np.minimum(in_kind / facts["kind_length"], 1),

@@ -63,7 +63,7 @@ class Lexicon:
             packed += reduce(or_, (shelf.get(t, 0) for t in alike), 0).to_bytes(size, "little")
         bits = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")
         bits = bits.reshape(len(meant), 2, size * 8)[:, :, :slots]
-        return np.maximum(bits[:, 0], np.float32(_INEXACT) * bits[:, 1])
+        return np.asarray(np.maximum(bits[:, 0], np.float32(_INEXACT) * bits[:, 1]))
 
     def _like(self, term: str, word: str) -> set[str]:
         shelf = self._shelves.get(_shelf_of(term), {})

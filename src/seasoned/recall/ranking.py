@@ -13,9 +13,11 @@ from seasoned.recall.vectors import Vectors
 
 # The more texts a query is compared with, the closer the best of them comes by chance. So the
 # floor rises with the logarithm of the number of documents, up to a limit, and a match with one
-# of many cases is discounted likewise.
-_FLOOR_FOR_ONE = 0.24
-_FLOOR_FOR_MANY = 0.44
+# of many cases is discounted likewise. Documents on one subject offer chance fewer directions,
+# so the floor for meaning rises less for them.
+_FLOOR = 0.24
+_RISE_FOR_TERMS = 0.2
+_RISE_FOR_MEANING = 0.27
 _MANY = 150
 _CASE_DISCOUNT = 0.03
 _LEXICAL_BONUS = 0.1
@@ -35,8 +37,10 @@ _RIDGE = 0.05
 
 @dataclass
 class Evidence:
-    """One number for each slot of an index. Similarities are 0 where there is no vector."""
+    """An array has a number for each slot of an index. Similarity is 0 without a vector."""
 
+    spread: float
+    """How far the documents lie from their mean: 0 if all say the same, 1 if unrelated."""
     asked: float
     """The summed weight of the query's terms."""
     matched: Vectors
@@ -59,15 +63,17 @@ class Evidence:
     def relevant(self) -> NDArray[np.bool_]:
         """Whether each document is closer to the query than chance would bring it."""
         rise = math.log(min(len(self.sizes), _MANY), _MANY)
-        floor = _FLOOR_FOR_ONE + rise * (_FLOOR_FOR_MANY - _FLOOR_FOR_ONE)
-        discount = _CASE_DISCOUNT * np.log(np.maximum(self.sizes / 2, 1))
         lexical = self._lexical()
+
+        discount = _CASE_DISCOUNT * np.log(np.maximum(self.sizes / 2, 1))
         dense = np.maximum(self.subject, np.maximum(self.centroid, self.nearest) - discount)
-        by_meaning = dense + _LEXICAL_BONUS * lexical
+        floor = _FLOOR + _RISE_FOR_MEANING * rise * self.spread
+        by_meaning = dense + _LEXICAL_BONUS * lexical > floor
+
         enough = min(self.asked, math.sqrt(self.asked * _SHORT_QUERY))
-        by_terms = np.maximum(lexical, self.matched / max(enough, 1e-6))
-        doubt = _DOUBT_OF_TERMS_ALONE * self.embedded
-        return np.asarray(np.maximum(by_meaning, by_terms - doubt) > floor)
+        floors = _FLOOR + _RISE_FOR_TERMS * rise + _DOUBT_OF_TERMS_ALONE * self.embedded
+        by_terms = np.maximum(lexical, self.matched / max(enough, 1e-6)) > floors
+        return np.asarray(by_meaning | by_terms)
 
     def closeness(self) -> Vectors:
         """From 0 to 1, on one scale for documents with vectors and without."""
@@ -81,12 +87,12 @@ class Evidence:
     def scores(self) -> NDArray[np.float64]:
         """Between 0 and 1, both left out. Rounded, so that a trifle is a tie."""
         weight = _SHARE_WEIGHT * self.embedded
-        scores = (1 - weight) * self.closeness() + weight * self.share
+        scores: Vectors = (1 - weight) * self.closeness() + weight * self.share
         return scores.astype(np.float64).clip(0.001, 0.999).round(3)
 
     def _lexical(self) -> Vectors:
         coverage = self.matched / max(self.asked, 1e-6)
-        return (1 - _KIND_WEIGHT) * coverage + _KIND_WEIGHT * self.kind_coverage
+        return np.asarray((1 - _KIND_WEIGHT) * coverage + _KIND_WEIGHT * self.kind_coverage)
 
 
 def shares(entries: Sequence[Entry], vector: Vectors) -> Vectors:
