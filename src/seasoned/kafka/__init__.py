@@ -1,0 +1,1 @@
+"""Kafka on bare aiokafka: connections, topics, and events in and out."""

@@ -1,0 +1,156 @@
+"""Started aiokafka clients, with the settings' login and TLS."""
+
+import asyncio
+import logging
+import ssl
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
+from aiokafka.admin import AIOKafkaAdminClient
+from aiokafka.conn import collect_hosts, create_conn
+from aiokafka.errors import KafkaError, UnsupportedSaslMechanismError
+from aiokafka.helpers import create_ssl_context
+
+from seasoned.domain.errors import SeasonedError
+from seasoned.settings import KafkaSettings
+
+MAX_MESSAGE_BYTES = 4 * 1024 * 1024
+CONNECT_SECONDS = 8
+_CLOSE_SECONDS = 5
+
+# At debug level these print whole requests and responses, with the raw events in them.
+for _name in ("conn", "client", "consumer.fetcher", "producer.sender"):
+    logging.getLogger(f"aiokafka.{_name}").addFilter(lambda line: line.levelno > logging.DEBUG)
+
+
+def options(settings: KafkaSettings) -> dict[str, Any]:
+    """The arguments that every aiokafka client takes."""
+    protocol = settings.kafka_security_protocol
+    chosen: dict[str, Any] = {
+        "bootstrap_servers": settings.kafka_bootstrap,
+        "client_id": "seasoned",
+        "security_protocol": protocol,
+    }
+    if protocol.endswith("SSL"):
+        chosen["ssl_context"] = _tls(settings)
+    if protocol.startswith("SASL") and settings.kafka_password:
+        chosen["sasl_mechanism"] = settings.kafka_sasl_mechanism
+        chosen["sasl_plain_username"] = settings.kafka_username
+        chosen["sasl_plain_password"] = settings.kafka_password.get_secret_value()
+    return chosen
+
+
+async def checked_options(settings: KafkaSettings) -> dict[str, Any]:
+    """`options`, pointed at the first bootstrap server that lets us in.
+
+    aiokafka would wait for each silent server in turn, and keep the cause of a refusal to itself.
+    """
+    chosen = options(settings)
+    login = {name: value for name, value in chosen.items() if name != "bootstrap_servers"}
+
+    async def knock(address: str) -> str:
+        [(host, port, _)] = collect_hosts(address)
+        (await create_conn(host, port, **login)).close()
+        return address
+
+    knocks = [asyncio.create_task(knock(at)) for at in settings.kafka_bootstrap.split(",")]
+    failures: list[Exception] = []
+    try:
+        for answer in asyncio.as_completed(knocks, timeout=CONNECT_SECONDS):
+            try:
+                return chosen | {"bootstrap_servers": await answer}
+            except (OSError, KafkaError, ValueError, OverflowError) as error:
+                failures.append(error)
+    finally:
+        for task in knocks:
+            task.cancel()
+        await asyncio.gather(*knocks, return_exceptions=True)
+    raise SeasonedError(f"Cannot reach Kafka at {settings.kafka_bootstrap}: {_cause(failures[0])}")
+
+
+@asynccontextmanager
+async def producer(settings: KafkaSettings, **overrides: Any) -> AsyncIterator[AIOKafkaProducer]:
+    ours = {"acks": "all", "max_request_size": MAX_MESSAGE_BYTES}
+    client = AIOKafkaProducer(**await checked_options(settings) | ours | overrides)
+    async with _started(settings, client.start, client.stop):
+        yield client
+
+
+@asynccontextmanager
+async def consumer(
+    settings: KafkaSettings, *topics: str, **overrides: Any
+) -> AsyncIterator[AIOKafkaConsumer]:
+    ours = {"isolation_level": "read_committed", "max_partition_fetch_bytes": MAX_MESSAGE_BYTES}
+    client = AIOKafkaConsumer(*topics, **await checked_options(settings) | ours | overrides)
+    async with _started(settings, client.start, client.stop):
+        yield client
+
+
+@asynccontextmanager
+async def admin(settings: KafkaSettings) -> AsyncIterator[AIOKafkaAdminClient]:
+    client = AIOKafkaAdminClient(**await checked_options(settings))
+    async with _started(settings, client.start, client.close):
+        yield client
+
+
+@asynccontextmanager
+async def answering(settings: KafkaSettings, seconds: float = 30) -> AsyncIterator[None]:
+    """Turn Kafka's errors, and its silence, into one line."""
+    try:
+        async with asyncio.timeout(seconds):
+            yield
+    except (KafkaError, TimeoutError) as error:
+        cause = str(error) or f"no answer within {seconds:.0f} s"
+        raise SeasonedError(f"Kafka at {settings.kafka_bootstrap}: {cause}") from None
+
+
+@asynccontextmanager
+async def _started(
+    settings: KafkaSettings,
+    start: Callable[[], Awaitable[None]],
+    stop: Callable[[], Awaitable[None]],
+) -> AsyncIterator[None]:
+    try:
+        async with answering(settings, 60):  # Joining a group waits for its dead members.
+            await start()
+        yield
+    finally:
+        # As a task of its own: aiokafka lets the cancellation of its helpers escape from `stop`.
+        stopping = asyncio.ensure_future(stop())
+        await asyncio.wait([stopping], timeout=_CLOSE_SECONDS)
+        stopping.cancel()
+        with suppress(asyncio.CancelledError, asyncio.InvalidStateError):
+            stopping.exception()
+
+
+def _tls(settings: KafkaSettings) -> ssl.SSLContext:
+    try:
+        context: ssl.SSLContext = create_ssl_context(
+            cafile=settings.kafka_ca_file,
+            certfile=settings.kafka_cert_file,
+            keyfile=settings.kafka_key_file,
+            password="",  # Or an encrypted key would prompt on the terminal.
+        )
+    except OSError as error:
+        raise SeasonedError(
+            "SEASONED_KAFKA_CA_FILE, _CERT_FILE and _KEY_FILE should be unencrypted PEM files: "
+            f"{error.strerror}"
+        ) from None
+    return context
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return f"{error.verify_message} (check SEASONED_KAFKA_CA_FILE)"
+    if isinstance(error, UnsupportedSaslMechanismError):
+        return f"{error} (check SEASONED_KAFKA_SASL_MECHANISM)"
+    if "Authentication" in str(error):
+        return "the login was refused (check SEASONED_KAFKA_USERNAME and SEASONED_KAFKA_PASSWORD)"
+    if isinstance(error, KafkaError | ssl.SSLError | ConnectionResetError):
+        return "it broke off the connection (check SEASONED_KAFKA_SECURITY_PROTOCOL)"
+    if isinstance(error, TimeoutError):
+        return f"no answer within {CONNECT_SECONDS} s (check SEASONED_KAFKA_BOOTSTRAP)"
+    cause = "connection refused" if isinstance(error, ConnectionRefusedError) else error
+    return f"{cause} (check SEASONED_KAFKA_BOOTSTRAP)"

@@ -1,0 +1,196 @@
+"""Faust stream processors that hand each event to a handler, at least once."""
+
+import asyncio
+import traceback
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from time import monotonic
+from typing import Any
+
+import structlog
+from aiokafka.errors import KafkaError
+from faust import Stream
+
+from seasoned.domain.decoding import Delivery
+from seasoned.domain.errors import SeasonedError
+from seasoned.domain.events import EventType
+from seasoned.kafka import connection, reading, topics
+from seasoned.settings import KafkaSettings
+from seasoned.worker.acking import Ledger, Partition
+from seasoned.worker.driver import App
+
+log = structlog.get_logger()
+
+GRACE_SECONDS = 8.0
+STALL_SECONDS = 600.0
+_STUCK_SECONDS = 3600
+_SILENT_SECONDS = 5
+_LOST_SECONDS = 15
+_CRASHES_IN_A_ROW = 5
+_LONGEST_PAUSE = 10
+
+
+class Intake:
+    """Reads the four event topics. `handle` returns only once the event's state is durable."""
+
+    def __init__(
+        self,
+        settings: KafkaSettings,
+        handle: Callable[[Delivery], Awaitable[None]],
+        *,
+        max_unfinished: int,
+    ) -> None:
+        self._settings = settings
+        self._handle = handle
+        self._max_unfinished = max_unfinished
+        self._app: App | None = None
+        self._running: dict[asyncio.Task[None], float] = {}  # To when it began, oldest first.
+        self._ends: dict[Partition, int] = {}
+        self._answered_at: float | None = None
+        self._moved_at = self._began_at = monotonic()
+        self._crashes = 0
+
+    @property
+    def unfinished(self) -> int:
+        return len(self._running)
+
+    def connected(self) -> bool:
+        """Whether it has joined its group, and Kafka still answers."""
+        return self._answered_at is not None and monotonic() - self._answered_at < _SILENT_SECONDS
+
+    def stalled(self) -> bool:
+        """Whether nothing moves, one event never ends, or faust keeps crashing."""
+        now = monotonic()
+        return (
+            now - self._moved_at > STALL_SECONDS
+            or now - next(iter(self._running.values()), now) > _STUCK_SECONDS
+            or self._crashes >= _CRASHES_IN_A_ROW
+        )
+
+    def lag(self) -> int:
+        """The offsets from each first unfinished event to the end, in this member's partitions."""
+        offsets = self._app.consumer.ledger.offsets() if self._app else {}
+        return sum(max(0, self._ends.get(p, 0) - offset) for p, offset in offsets.items())
+
+    async def run(self) -> None:
+        """Run until cancelled, through crashes and outages."""
+        while True:
+            try:
+                await topics.ensure_topics(self._settings, topics.event_topics(self._settings))
+                options = await connection.checked_options(self._settings)
+            except SeasonedError as error:
+                log.warning("intake.waiting", cause=str(error))
+                self._moved_at = monotonic()
+            else:
+                cause = await self._serve(self._build(options))
+                self._crashes += 1
+                log.error("intake.restarting", cause=cause)
+            await asyncio.sleep(min(2**self._crashes / 2, _LONGEST_PAUSE))
+
+    def _build(self, options: dict[str, Any]) -> App:
+        app = App(self._settings.kafka_group, options, self._max_unfinished, self._cancel_all)
+        for topic, type in topics.event_topics(self._settings).items():
+            app.agent(app.topic(topic), name=type)(self._processor(app, type))
+        return app
+
+    def _processor(self, app: App, type: EventType) -> Callable[[Stream[Any]], Any]:
+        async def process(stream: Stream[Any]) -> None:
+            async for event in stream.noack().events():
+                message = event.message
+                delivery = Delivery(
+                    type,
+                    message.topic,
+                    message.partition,
+                    message.offset,
+                    reading.timestamp(message.timestamp and message.timestamp * 1000),
+                    message.value,
+                    reading.headers(message.headers),
+                )
+                if not (ledger := app.consumer.ledger).closed:
+                    task = asyncio.create_task(self._finish(delivery, ledger, app.consumer.room))
+                    self._running[task] = self._began_at = monotonic()
+                    task.add_done_callback(self._running.pop)
+
+        return process
+
+    async def _finish(self, delivery: Delivery, ledger: Ledger, room: asyncio.Event) -> None:
+        pause = 0.5
+        while not ledger.closed:
+            try:
+                await self._handle(delivery)
+            # A handler can also raise CancelledError by awaiting something that was cancelled.
+            except (Exception, asyncio.CancelledError) as error:
+                if ledger.closed:
+                    return
+                where = f"{delivery.topic}/{delivery.partition}/{delivery.offset}"
+                log.warning("intake.retrying", message=where, cause=_cause(error), pause=pause)
+                await asyncio.sleep(pause)
+                pause = min(2 * pause, _LONGEST_PAUSE)
+            else:
+                ledger.finish((delivery.topic, delivery.partition), delivery.offset)
+                self._moved_at = monotonic()
+                room.set()
+                return
+
+    async def _cancel_all(self) -> None:
+        for task in self._running:
+            task.cancel()
+        if self._running:
+            await asyncio.wait(self._running, timeout=1)
+
+    async def _serve(self, app: App) -> str:
+        """Run one faust app until it fails, and return the cause."""
+        self._app = app
+        starting = asyncio.create_task(app.start())
+        try:
+            return await self._watch(app, starting)
+        except Exception as error:
+            return _cause(error)
+        finally:
+            self._answered_at = None
+            stopping = asyncio.create_task(self._stop(app, starting))
+            try:
+                await asyncio.shield(stopping)
+            finally:  # Also when cancelled between a crash and the restart.
+                await stopping
+
+    async def _watch(self, app: App, starting: asyncio.Task[None]) -> str:
+        consumer, since = app.consumer, monotonic()
+        handed_at = since
+        while not app.crashed:  # A crash raises nowhere.
+            await asyncio.sleep(1 if self._answered_at else 0.05)
+            if starting.done() and (starting.cancelled() or starting.exception()):
+                return "faust did not start"
+            if app.crashed or not (self._answered_at or app.joined):
+                continue
+            if (ends := await consumer.ends()) is not None:
+                self._ends, self._answered_at = ends, monotonic()
+            now = monotonic()
+            if now - since > 60:
+                self._crashes = 0
+            if not self._running:
+                self._moved_at = max(self._moved_at, consumer.fetched_at)
+            # Faust empties its queues around a rebalance. What it drops would never finish.
+            if len(consumer.ledger) <= len(self._running):
+                handed_at = now
+            elif now - max(handed_at, self._began_at) > _LOST_SECONDS:
+                return "faust dropped an event"
+        return _cause(app.crash_reason)
+
+    async def _stop(self, app: App, starting: asyncio.Task[None]) -> None:
+        app.consumer.taking = False
+        if self._running:
+            await asyncio.wait(self._running, timeout=GRACE_SECONDS)
+        with suppress(Exception):  # After a crash the consumer's thread may be gone.
+            await asyncio.wait_for(app.consumer.settle(), 3)
+        starting.cancel()
+        stopping = asyncio.gather(starting, app.stop(), return_exceptions=True)
+        await asyncio.wait([stopping], timeout=2.5)
+
+
+def _cause(error: BaseException | None) -> str:
+    """Only our errors and Kafka's are known to quote no event. Of others: type and place."""
+    if error is None or isinstance(error, SeasonedError | KafkaError):
+        return str(error)
+    places = traceback.extract_tb(error.__traceback__)[-1:]
+    return type(error).__name__ + "".join(f" at {at.filename}:{at.lineno}" for at in places)
