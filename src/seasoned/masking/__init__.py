@@ -1,6 +1,7 @@
 """Text in, text out: replaces what is private with a label such as `[email]`."""
 
-from seasoned.masking.masker import Found, Masker
+from seasoned.masking.found import Found
+from seasoned.masking.masker import Masker
 from seasoned.masking.redaction import Redaction, fingerprint
 
 __all__ = ["Found", "Masker", "Redaction", "fingerprint"]

@@ -1,48 +1,138 @@
 """Masks a text, or all the fields of an event together."""
 
 import re
-from collections.abc import Sequence
-from typing import Any
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import regex
 
 from seasoned.domain.roster import Masking
-from seasoned.masking.redaction import Redaction, redact
+from seasoned.masking.detection import detect
+from seasoned.masking.fields import Leaf, rebuilt
+from seasoned.masking.found import Found
+from seasoned.masking.keys import AMOUNT
+from seasoned.masking.redaction import Redaction, Redactor
+from seasoned.masking.view import Span, View, merged, replaced
 
-_RULES = {
-    "email": r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
-    "date": r"\b\d{4}-\d\d-\d\d\b",
-    "phone": r"\+\d[\d ()-]{7,18}\d",
-    "reference": r"#?\b[A-Za-z_-]{0,30}\d{5,}\b",
-}
-_ANY = re.compile("|".join(f"(?P<{label}>{rule})" for label, rule in _RULES.items()))
+_LABELS = "email|phone|date|reference|credential|card|iban|id|name|address|redacted"
+_NO_RULES = Masking()
+_MOST_ROUNDS = 8
+
+_T = TypeVar("_T")
 
 
-class Found:
-    """The private values of one event."""
+@dataclass(slots=True)
+class _Reading:
+    """A text with what it gives away by itself. Spans are places in the text as written."""
+
+    text: str
+    view: View
+    spans: list[Span]
+    kept: list[Span]
+    own: list[str]
+    masked: list[Span]
+
+
+def _settled(step: Callable[[_T], _T], value: _T) -> _T:
+    """Repeat until nothing changes: a label can bring a cue and a number closer together."""
+    for _ in range(_MOST_ROUNDS):
+        before, value = value, step(value)
+        if value == before:
+            break
+    return value
+
+
+def _outside(spans: list[Span], kept: list[Span]) -> list[Span]:
+    """The spans that none of the kept ones, which are in order and apart, covers whole."""
+    if not kept:
+        return spans
+    nearest = (bisect_right(kept, span[0], key=lambda keep: keep[0]) - 1 for span in spans)
+    return [s for s, at in zip(spans, nearest, strict=True) if at < 0 or kept[at][1] < s[1]]
 
 
 class Masker:
+    """Holds no state that changes, so threads may share one."""
+
     def __init__(
-        self,
-        rules: Masking = Masking(),  # noqa: B008
-        redactions: Sequence[Redaction] = (),
-        salt: bytes = b"",
+        self, rules: Masking = _NO_RULES, redactions: Sequence[Redaction] = (), salt: bytes = b""
     ) -> None:
-        self._redactions, self._salt = redactions, salt
+        self._patterns = [(regex.compile(rule.pattern), rule.label) for rule in rules.patterns]
+        self._exceptions = [regex.compile(pattern) for pattern in rules.exceptions]
+        self._redactor = Redactor(redactions, salt) if redactions else None
+        labels = "|".join([_LABELS, *(rule.label for rule in rules.patterns)])
+        self._placeholder = re.compile(rf"\[((?:{labels})(?: [0-9]{{1,6}})?)\]")
 
     def mask(self, text: str, found: Found | None = None) -> str:
-        return _ANY.sub(lambda match: f"[{match.lastgroup}]", self.redact(text))
+        """Mask a text, and in it also the values `found` earlier in its event."""
+        known = Found(found)
+        return _settled(lambda text: self._write(self._read(text, known), known), text)
 
     def mask_fields(
         self, fields: dict[str, Any], known: Found | None = None
     ) -> tuple[dict[str, Any], Found]:
-        def walk(value: Any) -> Any:
-            if isinstance(value, dict):
-                return {key: walk(item) for key, item in value.items()}
-            if isinstance(value, list):
-                return [walk(item) for item in value]
-            return self.mask(value) if isinstance(value, str) else value
+        """Mask an event's fields, keeping their structure. A value in one is masked in all."""
+        found = Found(known)
+        readings: dict[tuple[str, str], _Reading] = {}
 
-        return walk(fields), Found()
+        def read(leaf: Leaf) -> str:
+            if (leaf.text, leaf.label) not in readings:
+                readings[leaf.text, leaf.label] = self._read(leaf.text, found, leaf.label)
+            return leaf.text
+
+        def write(leaf: Leaf) -> str:
+            return self._write(readings[leaf.text, leaf.label], found, leaf.identifier)
+
+        def step(fields: dict[str, Any]) -> dict[str, Any]:
+            rebuilt(fields, read)
+            return rebuilt(fields, write)
+
+        return _settled(step, fields), found
 
     def redact(self, text: str) -> str:
-        return redact(text, self._redactions, self._salt)
+        """Apply the redactions, and nothing else."""
+        return _settled(self._redact, text) if self._redactor else text
+
+    def _redact(self, text: str) -> str:
+        return replaced(text, self._placeholders(text) + self._redactions(View(text)))
+
+    def _redactions(self, view: View) -> list[Span]:
+        return view.as_written(self._redactor.find(view.text)) if self._redactor else []
+
+    def _placeholders(self, text: str) -> list[Span]:
+        if "[" not in text:
+            return []
+        return [(*match.span(), match[1]) for match in self._placeholder.finditer(text)]
+
+    def _read(self, text: str, found: Found, label: str = "") -> _Reading:
+        """Find what is private in a text, or take all of it if its key gave it a `label`."""
+        masked = self._placeholders(text)
+        view = View(replaced(text, masked, blank=True) if masked else text)
+        if label == AMOUNT:
+            spans, kept = [], [(0, len(text), AMOUNT)]
+        else:
+            spans, kept = detect(view.text)
+            spans, kept = view.as_written(spans), view.as_written(kept)
+            if label:
+                spans.insert(0, (0, len(text), label))
+        if self._patterns:
+            spans = [
+                (*match.span(), name)
+                for pattern, name in self._patterns
+                for match in pattern.finditer(text)
+                if match[0]
+            ] + spans
+        if self._exceptions:
+            allowed = merged((*m.span(), "") for e in self._exceptions for m in e.finditer(text))
+            spans, kept = _outside(spans, allowed), merged(kept + allowed)
+        own = [found.add(View(text[a:b]).text, name) for a, b, name in _outside(spans, masked)]
+        if self._redactor:
+            spans = self._redactions(View(text)) + spans
+        return _Reading(text, view, spans, kept, own, masked)
+
+    def _write(self, reading: _Reading, found: Found, identifier: bool = False) -> str:
+        spans = reading.spans
+        if elsewhere := found.spans(reading.view.text, reading.own, identifier):
+            spans = spans + _outside(reading.view.as_written(elsewhere), reading.kept)
+        return replaced(reading.text, reading.masked + spans) if spans else reading.text

@@ -1,0 +1,117 @@
+"""Words that mix letters and digits: tells `K7Q2ZP` and `INV-2291` from `500mg` and `oauth2`."""
+
+import re
+
+from seasoned.masking import checks
+from seasoned.masking.context import Cue, Strength
+from seasoned.masking.vocabulary import role_after, roles_before
+
+_IBAN = re.compile(
+    r"[A-Za-z]{2}[0-9]{2}(?:[A-Za-z0-9]{11,30}|(?:[ -][A-Z0-9]{4}){2,7}(?:[ -][A-Z0-9]{1,3})?"
+    r"|(?: [a-z]{4})?(?: [0-9]{4,10}){2,7}(?: [0-9]{1,3})?)(?![A-Za-z0-9])"
+)
+_PARTS = re.compile(r"[0-9]+|[^\W\d_]+")
+_SEGMENTS = re.compile(r"[^\W_]+")
+_MEASURE = re.compile(
+    r"([0-9]+(?:[-x×][0-9]+){0,2})-?([^\W\d_]+)(?:[-/][^\W\d_]+|-[0-9]+[^\W\d_]{1,3})*"
+)
+_TIME_OR_SIZE = re.compile(
+    r"(?:[0-9]{1,2}[dhms]){1,3}[0-9]{0,2}|[0-9]{1,4}(?:x[0-9]{1,4}){1,2}|0x.{1,8}"
+)
+_YEAR = re.compile("(?:19|20)[0-9]{2}")
+_TICKET = re.compile(r"[A-Z]{2,10}-[0-9]{2,}")
+_MODEL = re.compile(r"[A-Z]{2,3}[0-9]{3}")
+_LONGEST = 200
+
+
+def iban_end(text: str, start: int) -> int | None:
+    match = _IBAN.match(text, start)
+    if not match or sum(map(str.isdigit, match[0])) < 10:
+        return None
+    if " " not in match[0]:
+        return match.end() if match[0][:2].isupper() or checks.is_iban(match[0]) else None
+    # The last group may be the next word, as in `BE68 5390 0754 7034 EUR`.
+    shorter = match[0].rpartition(" ")[0]
+    if not checks.is_iban(match[0]) and checks.is_iban(shorter):
+        return start + len(shorter)
+    return match.end()
+
+
+def is_measure(code: str) -> bool:
+    """`500mg`, `30-minute`, `USD1500` or `1920x1080`."""
+    if len(code) > 40:
+        return False
+    if _TIME_OR_SIZE.fullmatch(code):
+        return True
+    if match := _MEASURE.fullmatch(code):
+        number, unit = match.groups()
+        role = role_after(unit)
+        if role == "currency":
+            return True
+        modest = len(number) < 5 or number.endswith("00") or not number.isdigit()
+        return modest and (role == "unit" or (len(unit) > 3 and unit.islower()) or unit == "am")
+    word = code.rstrip("0123456789kKmM")
+    return word.isalpha() and role_after(word) == "currency"
+
+
+def label(code: str, cue: Cue) -> str | None:
+    if len(code) > _LONGEST:
+        return "credential"
+    parts = _PARTS.findall(code)
+    numbers = [part for part in parts if part.isdigit()]
+    digits = sum(map(len, numbers))
+    lettered = any(_is_scrambled(segment) for segment in _SEGMENTS.findall(code))
+    if cue.strength < Strength.MARKED and digits < 10 and _is_public(parts, cue, lettered):
+        return None
+    if cue.strength and _fits_cue(code, digits, cue):
+        return "reference" if cue.role in ("phone", "card") else cue.role
+    if not (lettered or _stands_out(code, numbers, digits)):
+        return None
+    if checks.is_national_id(code):
+        return "id"
+    random = len(code) > 23 and lettered and not (code.islower() or code.isupper())
+    return "credential" if random else "reference"
+
+
+def _is_public(parts: list[str], cue: Cue, lettered: bool) -> bool:
+    """Whether it is a version, a standard or an error code, by its own words or the one before."""
+    if lettered:
+        return False
+    if cue.role == "standard":
+        return True
+    words = [part for part in parts if not part.isdigit()]
+    if any(len(part) > 5 and part.isdigit() for part in parts):
+        return False
+    named = [word for word in words if len(word) > 1 and roles_before(word) == ("standard",)]
+    return bool(named) or words[:1] in (["rfc"], ["RFC"])
+
+
+def _fits_cue(code: str, digits: int, cue: Cue) -> bool:
+    if cue.strength is Strength.MARKED:
+        return digits > 1 or len(code) > 3
+    if code.islower() and ("_" in code or "-" in code):
+        return digits > 2 and cue.strength is Strength.NAMED
+    return digits > 2 or (len(code) > 4 and (code.isupper() or len(_PARTS.findall(code)) > 2))
+
+
+def _is_scrambled(segment: str) -> bool:
+    """Whether letters and digits take turns as they do in no word."""
+    if len(segment) < 6:
+        return False
+    turns = len(_PARTS.findall(segment)) - 1
+    return turns > 1 if segment.isupper() else turns > 2
+
+
+def _stands_out(code: str, numbers: list[str], digits: int) -> bool:
+    if code.isupper():
+        if len(code) == 6 and code.isalnum():
+            return not _MODEL.fullmatch(code)
+        if digits == 4 and _YEAR.fullmatch(numbers[0]):
+            return False
+        return digits > 3 or bool(_TICKET.fullmatch(code))
+    long = [n for n in numbers if len(n) > 3 and not (_YEAR.fullmatch(n) or _is_round(n))]
+    return bool(long) or digits > 7 or (len(code) > 31 and code.isalnum())
+
+
+def _is_round(number: str) -> bool:
+    return number.endswith("00") and number[0] != "0" and len(number.rstrip("0")) < 3

@@ -1,0 +1,157 @@
+"""Dates: in digits, with the name of a month, or in the East Asian form."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from seasoned.masking.context import announces_date, cue_before, currency_before, unit_after
+from seasoned.masking.view import SPACED, Span, fold
+from seasoned.masking.vocabulary import cldr, words
+
+_DOUBTFUL = words("dates", "doubtful")
+_SURE = (cldr("months") | words("dates", "months") | words("dates", "sure")) - _DOUBTFUL
+_MONTHS = _SURE | _DOUBTFUL | cldr("short_months")
+
+_DAY = "(?:3[01]|[12][0-9]|0?[1-9])"
+_MONTH = "(?:1[0-2]|0?[1-9])"
+_YEAR = "(?:1[3-9]|2[015])[0-9]{2}"
+_ORDINAL = "(?i:st|nd|rd|th|er|ste|de|e|\\.?[º°ª]|-?го|:e)"
+_END = "(?![0-9]|[.,:][0-9])"
+_THAI = "[\u0e01-\u0e4e][\u0e01-\u0e4e.]{2,11}"
+_NAME = f"(?:[{SPACED}]{{2,14}}+|{_THAI})"
+_CLOCK = r"(?:T[0-9]{2}:?[0-9]{2}(?::?[0-9]{2}(?:\.[0-9]{1,9})?)?(?:Z|[+-][0-9:]{4,5})?)?"
+
+_START = re.compile("[0-9](?<![0-9]{2})[0-9]{0,3}+(?![0-9])")
+_NUMERIC = re.compile(
+    rf"(?:{_YEAR}(?P<a>[-/._]|\. | / | - )(?:{_MONTH}(?P=a){_DAY}|{_DAY}(?P=a){_MONTH}){_CLOCK}"
+    rf"|{_DAY}(?P<b>[-/.]|\. | / | - ){_DAY}(?P=b){_YEAR}"
+    rf"|{_DAY}(?P<c>[-/]){_DAY}(?P=c)[0-9]{{2}}(?![-/][0-9])"
+    rf"|[0-9]{{2}}(?P<d>[-/])(?:0[1-9]|1[0-2])(?P=d)[0-3][0-9](?![-/][0-9])"
+    rf"|[0-3][0-9]\.[01][0-9]\.[0-9]{{2}}"
+    rf"|(?:0[1-9]|1[0-2])/(?:19|20)[0-9]{{2}}(?![-/][0-9])"
+    rf"|(?P<short>{_DAY}/[0-3]?[0-9](?![-/][0-9])|{_DAY}\.{_MONTH}\.(?:[0-9]{{2}})?)"
+    rf"|{_DAY} tháng {_MONTH}(?:(?: năm |, ?|/){_YEAR})?"
+    r")(?![0-9]|\.[0-9])"
+)
+_THEN_YEAR = (
+    rf"(?:\.?(?:,? ?|[-/]| de | del | of | ?، ?| / | , )(?P<year>{_YEAR}){_END}"
+    rf"|(?:[-/]| ?'| (?=[0-9]{{2}}(?! ?\w))|)(?P<yy>[0-9]{{2}}){_END})?"
+)
+_DAY_FIRST = re.compile(
+    rf"{_DAY}(?P<ordinal>{_ORDINAL})?(?:(?: ?[-&] ?| (?:and|to|au|al|bis|y|e|et) ){_DAY}{_ORDINAL}?)?"
+    rf"(?P<gap> (?:of|de|di|van|من) | d'| ?[-/.]? ?)"
+    rf"(?P<name>(?:كانون|تشرين|ربيع|جمادى|ذو|ذي) {_NAME}|{_NAME}){_THEN_YEAR}"
+)
+_YEAR_FIRST = re.compile(rf"{_YEAR}[-/., ]{{1,3}}(?P<name>{_NAME})[-/. ]{{1,3}}{_DAY}{_END}")
+_AFTER_NAME = re.compile(
+    rf"{_DAY}(?P<ordinal>{_ORDINAL})?(?:-{_DAY}{_ORDINAL}?)?(?![0-9A-Za-z]|[.:][0-9]|,[0-9]{{3}}\b)"
+    rf"{_THEN_YEAR}|(?:19|20)[0-9]{{2}}{_END}"
+)
+_NAME_BACKWARDS = re.compile(rf"(?P<gap> eht | ed | ?[-/.]? ?)(?P<name>[{SPACED}]{{3,14}}+)")
+
+_HAN = "[0-9〇零一二三四五六七八九十廿元]"
+_EAST_ASIAN = re.compile(
+    rf"(?:(?:令和|平成|昭和|民國|民国)?{_HAN}{{1,4}} ?[年년] ?{_HAN}{{1,2}} ?[月월]"
+    rf"(?: ?{_HAN}{{1,3}} ?[日号號일])?|{_HAN}{{1,2}} ?[月월] ?{_HAN}{{1,3}}(?: ?[日号號일]|(?!\w)))"
+)
+_NTH = (
+    "(?:(?:twenty|thirty)[- ])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin)(?:teen)?th"
+    "|nineteenth|tenth|eleventh|twelfth|thirteenth|twentieth|thirtieth)"
+)
+_ENGLISH = "(?:January|February|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber)"
+_SPELT = re.compile(rf"\b(?:{_NTH} of {_ENGLISH}|{_ENGLISH} (?:the )?{_NTH})\b(?:,? {_YEAR})?")
+_HAS_ENGLISH = re.compile(_ENGLISH)
+
+
+def find_worded(text: str) -> Iterator[Span]:
+    """The dates that need no digit."""
+    if "月" in text or "월" in text:
+        yield from ((*match.span(), "date") for match in _EAST_ASIAN.finditer(text))
+    if _HAS_ENGLISH.search(text):
+        yield from ((*match.span(), "date") for match in _SPELT.finditer(text))
+
+
+def find(text: str) -> Iterator[Span]:
+    done, backwards = 0, text[::-1]
+    for number in _START.finditer(text):
+        start = number.start()
+        if start < done or len(number[0]) == 3:
+            continue
+        if start > 1 and text[start - 2].isdigit() and text[start - 1] in ".:":
+            continue
+        span = _numeric(text, start) or _day_first(text, start)
+        if span := span or _name_first(text, backwards, start):
+            done = span[1]
+            yield (*span, "date")
+
+
+def _numeric(text: str, start: int) -> tuple[int, int] | None:
+    match = _NUMERIC.match(text, start)
+    if not match:
+        return None
+    before = text[max(0, start - 2) : start]
+    if before[-1:] in ("v", "V") or (
+        "." in match[0] and cue_before(text, start).role == "standard"
+    ):
+        return None
+    if match["a"] or match["b"]:
+        return match.span()
+    if before[-1:] in ("-", "/") and before[0].isalnum():
+        return None
+    if match["short"] and not (match[0][0] == "0" or announces_date(text, start)):
+        return None
+    return None if match[0] == "24/7" or _counts(text, match.end()) else match.span()
+
+
+def _counts(text: str, end: int) -> bool:
+    return unit_after(text, end) in ("currency", "unit")
+
+
+@lru_cache(maxsize=4096)
+def _month(name: str) -> str:
+    folded = fold(name).rstrip(".")
+    folded = folded if folded in _MONTHS else folded.removeprefix("ב")
+    return folded if folded in _MONTHS else ""
+
+
+def _day_first(text: str, start: int) -> tuple[int, int] | None:
+    match = _YEAR_FIRST.match(text, start)
+    if match and _month(match["name"]):
+        return match.span()
+    match = _DAY_FIRST.match(text, start)
+    if not match or not (month := _month(match["name"])):
+        return None
+    end = match.end()
+    if text[end : end + 1].isdigit() or (start and text[start - 1] in _ASCII_LETTERS):
+        return None
+    sure = month in _SURE or match["year"] or match["ordinal"] or match["gap"] in ("/", " de ")
+    if not sure and not match["name"][0].isupper() and not announces_date(text, start):
+        return None
+    if not match["year"] and currency_before(text, start):
+        return None
+    if (match["year"] or match["yy"]) and unit_after(text, end) == "currency":
+        return start, match.end("name")
+    return start, end
+
+
+_ASCII_LETTERS = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz")
+
+
+def _name_first(text: str, backwards: str, start: int) -> tuple[int, int] | None:
+    behind = _NAME_BACKWARDS.match(backwards, len(text) - start)
+    if not behind or not (month := _month(name := behind["name"][::-1])):
+        return None
+    match = _AFTER_NAME.match(text, start)
+    first = len(text) - behind.end()
+    if not match or (first and text[first - 1].isdigit()):
+        return None
+    if not (match["year"] or match["ordinal"]):
+        written_as_one = name[0].isupper() and (month in _COMMON or behind["gap"] == "/")
+        if _counts(text, match.end()) or not (
+            month in _SURE or written_as_one or (month in _COMMON and announces_date(text, first))
+        ):
+            return None
+    return first, match.end()
+
+
+_COMMON = _DOUBTFUL | {"mar"}

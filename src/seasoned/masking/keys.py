@@ -1,0 +1,142 @@
+"""What the key of a JSON value says about it."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+from seasoned.masking.view import fold
+from seasoned.masking.vocabulary import roles, roles_before, words
+
+AMOUNT = "amount"
+LONGEST_KEY = 64
+
+_LABELS = roles("keys")
+_PERSON = words("key_parts", "person")
+_PERSONAL = words("key_parts", "personal")
+_THING = words("key_parts", "thing")
+_BARE_NAME = words("key_parts", "bare_name")
+_PUBLIC = words("key_parts", "public")
+_AMOUNT = words("key_parts", "amount")
+_NOTHING = words("key_parts", "nothing")
+_PARTICLES = words("names", "particles")
+_MARKERS = frozenset({"number", "no", "num", "nr", "code"})
+_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|(?<=last)4")
+_NUMBER = re.compile(r"-?[0-9]{1,14}(?:[.,][0-9]+)*|-?[0-9]+0000")
+_CODELIKE = re.compile(r"\S*[0-9]\S*|[A-Z]{5,}")
+_DESCRIPTIVE = frozenset({"type", "kind", "status", "source", "brand", "role", "method", "scope"})
+
+
+@lru_cache(maxsize=4096)
+def _parts(key: str) -> tuple[str, ...]:
+    return tuple(fold(part) for part in _PART.findall(key))
+
+
+def _among(word: str, known: Iterable[str]) -> str:
+    """The word as the list has it, in the singular, or nothing."""
+    return next(
+        (form for form in (word, word.removesuffix("s"), word.removesuffix("es")) if form in known),
+        "",
+    )
+
+
+def _mentions(key: str, known: frozenset[str]) -> bool:
+    return any(_among(part, known) for part in _parts(key[:LONGEST_KEY]))
+
+
+@lru_cache(maxsize=4096)
+def meaning(key: str) -> str:
+    """A label, `amount`, or a doubt that the value settles: `name?`, `person?`, `code?`."""
+    parts = _parts(key)
+    if len(parts) > 1 and parts[-1] in ("line", "value", "list", "text") and parts[-2] in _LABELS:
+        parts = parts[:-1]
+    if not parts or (len(parts) > 1 and parts[-2] in _PUBLIC and parts[-1] not in _AMOUNT):
+        return ""
+    last, pair = parts[-1], "".join(parts[-2:])
+    if word := _among(pair, _LABELS) or (last != "tokens" and _among(last, _LABELS)):
+        return _LABELS[word]
+    if _among(last, _BARE_NAME):
+        return "name?" if len(parts) == 1 else "name" if _among(parts[-2], _PERSON) else ""
+    if _among(last, _MARKERS) and len(parts) > 1:
+        noun = roles_before(parts[-2])[0]
+        return noun if noun in ("reference", "phone", "card", "id", "address") else ""
+    if _among(last, _PERSON) or pair in ("assignedto", "createdby", "approvedby", "billto"):
+        return "person?"
+    if any(_among(part, _AMOUNT) for part in parts):
+        return AMOUNT
+    return "code?" if last == "key" or roles_before(last) == ("reference",) else ""
+
+
+def inherited(key: str, outer: str) -> str:
+    """The key that speaks for what an object or a list holds."""
+    return outer if meaning(outer) in ("address", "name") else key[:LONGEST_KEY]
+
+
+def label(key: str, outer: str, value: str, siblings: Callable[[], Iterable[str]]) -> str:
+    """The label of a value under `key`, in an object under `outer`; or `amount`, or nothing."""
+    meant = meaning(key) if len(key) <= LONGEST_KEY else ""
+    around = meaning(outer)
+    if not meant and around in ("address", "name", "name?", AMOUNT) and key not in _DESCRIPTIVE:
+        meant = around if around != "name?" or key in ("first", "last", "given", "family") else ""
+        meant = meant.rstrip("?")
+    if not meant or not any(map(str.isalnum, value)) or value.lower() in _NOTHING:
+        return ""
+    return _settled(meant, key, outer, value, siblings)
+
+
+def _settled(
+    meant: str, key: str, outer: str, value: str, siblings: Callable[[], Iterable[str]]
+) -> str:
+    match meant:
+        case "amount":
+            return AMOUNT if _NUMBER.fullmatch(value) else ""
+        case "name?":
+            return (
+                "name" if meaning(outer) == "address" or _is_person(outer, value, siblings) else ""
+            )
+        case "person?":
+            if _is_written_as_name(value, fewest=1):
+                return "name"
+            return _settled("code?", key, outer, value, siblings)
+        case "code?":
+            code = 3 < len(value) < 65 and _CODELIKE.fullmatch(value) and "@" not in value
+            if not code or "." in value or (value.islower() and sum(map(str.isdigit, value)) < 3):
+                return ""
+            if value.isalpha() and len(value) != 6:
+                return ""
+            return "credential" if key.lower().endswith("key") else "reference"
+        case "email":
+            return meant if "@" in value and " " not in value else ""
+        case "date" | "phone" | "card" | "iban" | "id":
+            return meant if len(value) < 65 and sum(map(str.isdigit, value)) > 2 else ""
+        case "reference":
+            return meant if value.count(" ") < 2 or value.isupper() or not _is_prose(value) else ""
+        case "address" | "name" if "@" in value and " " not in value:
+            return "email"
+    return meant
+
+
+def _is_prose(value: str) -> bool:
+    return any(word.isalpha() for word in value.split())
+
+
+def _is_written_as_name(value: str, fewest: int) -> bool:
+    names = [word for word in value.replace(",", " ").split() if word not in _PARTICLES]
+    if len(value) > 80 or any(char.isdigit() or char in "_@/:(" for char in value):
+        return False
+    if value[0] > "\u0590" and not value[0].isupper():
+        return 0 < len(names) < 5
+    return fewest <= len(names) < 5 and all(word[0].isupper() for word in names)
+
+
+def _is_person(outer: str, value: str, siblings: Callable[[], Iterable[str]]) -> bool:
+    """A bare `name` is a person's by the keys around it, or else by how it is written."""
+    if "_" in value or _mentions(outer, _THING):
+        return False
+    if _mentions(outer, _PERSON):
+        return True
+    others = list(siblings())
+    if any(_mentions(key, _PERSONAL) for key in others):
+        return True
+    if any(_mentions(key, _THING) for key in others):
+        return False
+    return _is_written_as_name(value, 1 if any(_mentions(key, _PERSON) for key in others) else 2)

@@ -1,0 +1,129 @@
+"""Runs of digits: tells phone, card, id and reference numbers from amounts."""
+
+import re
+
+from seasoned.masking import checks
+from seasoned.masking.context import Cue, Strength, currency_before, unit_after
+
+_GROUP = r"(?:[0-9]++|\(\+?[0-9]{1,5}\))"
+_NOT_AN_AMOUNT = r"(?![0-9]++(?::[0-9]|,[0-9]{1,3}\b|\.[0-9]{1,2}\b(?![.-][0-9])|[A-Za-z%]))"
+RUN = re.compile(
+    # A number that opens as a phone number does may have spaces round its hyphens.
+    rf"(?=[0+(])\+? ?{_GROUP}(?:(?:[-./]|(?: ?[-/] ?|[ \u2028]){_NOT_AN_AMOUNT}|(?<=\))|(?=\())"
+    rf"{_GROUP}){{0,11}}+"
+    rf"|[0-9]++(?:(?:[-./]|[ \u2028]{_NOT_AN_AMOUNT}|(?<=\))|(?=\()){_GROUP}){{0,11}}+"
+)
+WRITTEN_AMOUNT = re.compile(
+    r"(?:[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3}(?:\.[0-9]++)?|[0-9]{1,3}(?:'[0-9]{3})++"
+    r"|[0-9]{1,3}(?:[ .][0-9]{3})++,[0-9]{1,2}|[0-9]{1,3}(?: [0-9]{3})++\.[0-9]{1,2}"
+    r"|[0-9]{1,12}\.[0-9]++(?![-./][0-9])|[0-9]{1,9},[0-9]{1,2}|[0-9],[0-9]{1,8})(?![0-9])"
+)
+_DIGITS = re.compile("[0-9]+")
+_WHOLE = r"[1-9](?:[0-9]*|[0-9]{0,2}(?:(?: [0-9]{3})+|(?:\.[0-9]{3})+))"
+_AMOUNT = re.compile(rf"\+?{_WHOLE}(?:[-/]{_WHOLE}|\.[0-9]{{1,2}})?|[0-9.]+-[0-9]+\.[0-9]{{1,2}}")
+_VERSION = re.compile(
+    r"[0-9]{1,2}\.[0-9]{1,2}(?:\.[0-9]+){1,2}|(?:[12]?[0-9]{1,2}\.){3}[0-9/]{1,6}"
+)
+_YEARS = re.compile(r"(?:19|20)[0-9]{2}(?:[-/ ](?:19|20)[0-9]{2})+")
+_FEWEST = {"phone": 6, "card": 4, "id": 5, "address": 4, "credential": 3}
+
+
+def trimmed(text: str, start: int, end: int) -> int:
+    """Leave out a last group that counts something, as in `48213 3 times`."""
+    head, space, last = text[start:end].rpartition(" ")
+    if not space or _AMOUNT.fullmatch(text, start, end) or last[0] in "0(" or head in "+":
+        return end
+    unit = unit_after(text, end)
+    if unit == "currency" or (unit == "unit" and len(last) < 3):
+        return start + len(head.rstrip(" -/"))
+    return end
+
+
+def is_amount(text: str, start: int, end: int) -> bool:
+    """Whether a currency or a unit stands next to the number."""
+    return bool(_AMOUNT.fullmatch(text, start, end)) and (
+        unit_after(text, end) in ("currency", "unit") or currency_before(text, start)
+    )
+
+
+def label(text: str, start: int, end: int, cue: Cue) -> str | None:
+    run = text[start:end]
+    groups = _DIGITS.findall(run)
+    digits = "".join(groups)
+    size = len(digits)
+    after = unit_after(text, end)
+    if after == "marker" and size > 3 and not cue.strength:
+        return "reference"
+    if _AMOUNT.fullmatch(run):
+        if size > 12 and not digits.endswith("000") and checks.is_card(digits):
+            return "card"
+        if after == "currency" or (cue.strength < Strength.MARKED and currency_before(text, start)):
+            return None
+        if _counts(run, digits, after, cue):
+            return None
+    if cue.strength and size >= _fewest(cue):
+        return _by_form(run, groups, cue.role)
+    if cue.role == "standard" and (size < 9 or "." in run):
+        return None
+    if _is_plain(run, groups, size):
+        return None
+    return _by_form(run, groups, "")
+
+
+def _fewest(cue: Cue) -> int:
+    fewest = _FEWEST.get(cue.role, 1 if cue.strength is Strength.MARKED else 3)
+    return max(fewest, 5) if cue.strength is Strength.LOOSE else fewest
+
+
+def _counts(run: str, digits: str, after: str, cue: Cue) -> bool:
+    """Whether a number that is written as amounts are is one."""
+    size, is_round = len(digits), digits.endswith("000")
+    if run[0] == "+":
+        return size < 8 or (is_round and not checks.is_phone(run))
+    if cue.strength is Strength.MARKED or (cue.strength and cue.role != "reference"):
+        short = size < (7 if cue.role == "phone" else 6) and cue.role in ("phone", "card")
+        return cue.strength < Strength.MARKED and short and (after == "unit" or digits[-2:] == "00")
+    if cue.strength is Strength.NAMED:
+        if after == "unit":
+            return size < 4 or digits[-1] == "0"
+        return (is_round and size < 7) or (size == 3 and digits[-1] == "0")
+    if cue.strength is Strength.LOOSE:
+        return digits.endswith("00") or after == "unit" or not (run.isdigit() or size > 7)
+    if is_round:
+        return size < 10 or digits.endswith("00000") or after == "unit" or cue.role == "amount"
+    return (after == "unit" or cue.role == "amount") and size < 10
+
+
+def _is_plain(run: str, groups: list[str], size: int) -> bool:
+    """Whether a number that nothing announces is too short or too regular to be private."""
+    if len(groups) == 1:
+        return size < (5 if run[0] == "0" else 7)
+    if size < 7 or size < 2 * len(groups) - 1 or _YEARS.fullmatch(run):
+        return True
+    if run[0] in "0+(":
+        return False
+    if _VERSION.fullmatch(run) or all(group[-1] == "0" and group[0] != "0" for group in groups):
+        return True
+    if _AMOUNT.fullmatch(run) and "-" not in run and "/" not in run:
+        return size < 9
+    if set(run) <= set("0123456789/") and all(len(group) < 5 for group in groups):
+        return True
+    return size < 8 and " " in run
+
+
+def _by_form(run: str, groups: list[str], cued: str) -> str:
+    """The label that the number's own form gives, else the one that its cue gives."""
+    digits = "".join(groups)
+    if run[0] in "+(":
+        return "phone"
+    if cued not in ("", "reference"):
+        return cued
+    if len(digits) > 12 and checks.is_card(digits):
+        return "card"
+    if cued:
+        return cued
+    if checks.is_national_id(run):
+        return "id"
+    if len(groups) == 4 and len(digits) == 16:
+        return "card"
+    return "phone" if checks.could_be_phone(run, digits) else "reference"

@@ -1,0 +1,108 @@
+"""A text as the detectors read it, and the way back to the text as it was written."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterable
+
+Span = tuple[int, int, str]
+"""Start, end and label."""
+
+BLANK = "\0"
+"""Stands for each character that is dealt with already."""
+
+# Character classes. Letters of other scripts end a code, as in `订单A12345已取消`.
+CASED = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0300-\u052f\u1e00-\u1eff"
+SPACED = CASED + "\u0531-\u0586\u05d0-\u05ea\u0620-\u065f\u066e-\u06d3\u0900-\u0963\u0970-\u0dff"
+UNSPACED = "\u0e01-\u0eff\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3"
+
+_ODD = re.compile(r"(?![0-9])\d|[\xa0\u066a-\u066c\u2000-\u2019\u202f\u2212\u3000\uff01-\uff5e]")
+_ESCAPE = re.compile(
+    r"\\{1,8}(?:u([0-9a-fA-F]{4})|([nrt]))|%(2[03BCFbcf]|3[ADad]|40)"
+    r"|[\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+)
+_ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f\u093c]")
+_LOOKALIKES = dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-") | {
+    "\u066a": "%",
+    "\u066b": ".",
+    "\u066c": ",",
+    "\u2018": "'",
+    "\u2019": "'",
+}
+
+
+def _plain(match: re.Match[str]) -> str:
+    char = match[0]
+    if char.isdecimal():
+        return str(int(char))
+    return _LOOKALIKES.get(char) or unicodedata.normalize("NFKC", char)[0]
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    code, control, percent = match.groups()
+    if control:
+        return "\t" if control == "t" else "\n"
+    if percent == "20":
+        return "\u2028"  # A space that does not end a value in a URL.
+    return chr(int(code or percent, 16)) if code or percent else ""
+
+
+class View:
+    """Has ASCII digits and punctuation, no escapes and no invisible characters."""
+
+    __slots__ = ("_places", "_shifts", "text")
+
+    def __init__(self, text: str) -> None:
+        self._places: list[int] = []
+        self._shifts = [0]
+        if "\\" in text or "%" in text or not text.isascii():
+            text = _ESCAPE.sub(self._unescape, text)
+        self.text = text if text.isascii() else _ODD.sub(_plain, text)
+
+    def _unescape(self, match: re.Match[str]) -> str:
+        char = _unescaped(match)
+        self._places.append(match.start() - self._shifts[-1])
+        self._shifts.append(self._shifts[-1] + len(match[0]) - len(char))
+        return char
+
+    def as_written(self, spans: list[Span]) -> list[Span]:
+        """The same spans, as places in the text that this is a view of."""
+        if not self._places:
+            return spans
+        return [(self._origin(start), self._origin(end), label) for start, end, label in spans]
+
+    def _origin(self, place: int) -> int:
+        return place + self._shifts[bisect_left(self._places, place)]
+
+
+def lowered(text: str) -> str:
+    """Lower case, with every character in its place."""
+    return text.lower() if text.isascii() else text.replace("İ", "i").lower()
+
+
+def merged(spans: Iterable[Span]) -> list[Span]:
+    """Join the spans that overlap. The first to start, then the longest, gives the label."""
+    result: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if not result or span[0] >= result[-1][1]:
+            result.append(span)
+        elif span[1] > result[-1][1]:
+            result[-1] = (result[-1][0], span[1], result[-1][2])
+    return result
+
+
+def replaced(text: str, spans: list[Span], blank: bool = False) -> str:
+    """Put each span's label in its place, or as many blanks as it is long."""
+    parts, done = [], 0
+    for start, end, label in merged(spans) if len(spans) > 1 else spans:
+        parts += text[done:start], BLANK * (end - start) if blank else f"[{label}]"
+        done = end
+    return "".join(parts) + text[done:]
+
+
+def fold(word: str) -> str:
+    """A word without its case, its accents or Arabic's optional marks."""
+    if word.isascii():
+        return word.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold())
+    return unicodedata.normalize("NFC", bare).replace("ı", "i")
