@@ -20,7 +20,7 @@ from seasoned.recall.vectors import Vectors
 __all__ = ["Document", "Index"]
 
 _MAX_QUERY_CHARACTERS = 2000
-_SHORTLIST = 16
+_SHORTLIST = 10
 _OVERHEAD = 1200
 
 _FACTS = np.dtype([("size", "f4"), ("kind_length", "f4"), ("embedded", "f4"), ("seen", "f8")])
@@ -33,9 +33,11 @@ class Index:
     def __init__(self) -> None:
         # Slots are dense: the last document moves into the place of one that is removed.
         self._entries: list[Entry] = []
+        self._ids: list[str] = []
         self._slots: dict[str, int] = {}
         self._facts = np.zeros(0, _FACTS)
         self._centroids = np.zeros((0, 2, 0), np.float32)
+        self._centroid_sum = np.zeros(0)
         self._terms = Lexicon()
         self._kind_terms = Lexicon()
         self._kinds: dict[str, set[str]] = {}
@@ -48,7 +50,7 @@ class Index:
     def nbytes(self) -> int:
         """About how much memory the index holds, the documents' text included."""
         lexicons = self._terms.nbytes(len(self)) + self._kind_terms.nbytes(len(self))
-        arrays = self._facts.nbytes + self._centroids.nbytes
+        arrays = self._facts.nbytes + self._centroids.nbytes + self._centroid_sum.nbytes
         return _OVERHEAD + self._entry_bytes + lexicons + arrays
 
     def put(self, document: Document, vectors: Mapping[str, Vectors]) -> None:
@@ -59,26 +61,29 @@ class Index:
         slot = self._slots.setdefault(document.id, len(self))
         if slot == len(self):
             self._entries.append(entry)
+            self._ids.append(document.id)
             self._reindex(slot, None, entry)
         else:
             self._reindex(slot, self._entries[slot], entry)
+            self._centroid_sum -= self._centroids[slot, 1]
             self._entries[slot] = entry
         embedded = entry.embedded / max(entry.size, 1)
         seen = document.last_seen.timestamp()
         self._facts[slot] = (entry.size, max(entry.kind_length, 1), embedded, seen)
         self._centroids[slot] = centroids if centroids.size else 0
+        self._centroid_sum += self._centroids[slot, 1]
 
     def remove(self, id: str) -> None:
         """Forget a document, if it is there."""
         if (slot := self._slots.pop(id, None)) is None:
             return
-        last = self._entries.pop()
+        self._centroid_sum -= self._centroids[slot, 1]
+        last, last_id = self._entries.pop(), self._ids.pop()
         end = len(self)
         self._reindex(end, last, None)
         if slot != end:
             self._reindex(slot, self._entries[slot], last)
-            self._entries[slot] = last
-            self._slots[last.document.id] = slot
+            self._entries[slot], self._ids[slot], self._slots[last_id] = last, last_id, slot
             self._facts[slot], self._centroids[slot] = self._facts[end], self._centroids[end]
 
     def search(
@@ -93,7 +98,7 @@ class Index:
             vector = np.zeros(width, np.float32)
         allowed = self._facts["size"][: len(self)] > 0
         if among is not None:
-            allowed &= [entry.document.id in among for entry in self._entries]
+            allowed &= [id in among for id in self._ids]
 
         evidence = self._survey(query, vector)
         comparable = np.flatnonzero(allowed & (evidence.embedded > 0))
@@ -114,7 +119,7 @@ class Index:
         scores[exact], relevant[exact] = 1.0, allowed[exact]
 
         found = self._best(scores, np.flatnonzero(relevant))
-        ids = [self._entries[slot].document.id for slot in found.tolist()]
+        ids = [self._ids[slot] for slot in found.tolist()]
         return list(zip(ids, scores[found].tolist(), strict=True))
 
     def _survey(self, query: str, vector: Vectors) -> Evidence:
@@ -127,8 +132,7 @@ class Index:
         in_kind = self._kind_terms.held(meant, count).sum(axis=0)
         centroids = self._centroids[:count].reshape(2 * count, len(vector))
         subject, centroid = (centroids @ vector).reshape(count, 2).T
-        embedded = (facts["embedded"] > 0).astype(np.float32)
-        mean = embedded @ self._centroids[:count, 1] / max(embedded.sum(), 1)
+        mean = self._centroid_sum / (np.count_nonzero(facts["embedded"]) or 1)
         return Evidence(
             spread=math.sqrt(max(1 - mean @ mean, 0)),
             asked=float(weights.sum()),
@@ -176,3 +180,4 @@ class Index:
         facts[:count] = self._facts[:count]
         centroids[:count, :, :known] = self._centroids[:count]
         self._facts, self._centroids = facts, centroids
+        self._centroid_sum = centroids[:count, 1].sum(axis=0, dtype=np.float64)

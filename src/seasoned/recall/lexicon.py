@@ -17,7 +17,7 @@ _MAX_QUERY_TERMS = 64
 _SHARED_START = 6
 # A word this short may only have two letters swapped: any other edit makes another word.
 _SWAP_FROM = 4
-_TWO_TYPOS_FROM = 9
+_TWO_TYPOS_FROM = 8
 _INEXACT = 0.8
 # Pairs of letters often straddle two words, so an unknown one says little against a match.
 _UNKNOWN_PAIR = 0.4

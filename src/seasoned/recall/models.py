@@ -5,6 +5,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Protocol
 
@@ -19,7 +20,6 @@ _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onn
 _TOKENIZER = "tokenizer.json"
 _POOLING = "1_Pooling/config.json"
 _MAX_TOKENS = 128
-_TEXTS_A_JOB = 8
 _TEXTS_A_REQUEST = 32
 _QUERY_TIMEOUT = 2.0
 _BATCH_TIMEOUT = 15.0
@@ -67,25 +67,21 @@ class OnnxModel:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
-        # A lone text is a query that somebody waits for, so it has a thread to itself.
-        self._queries = ThreadPoolExecutor(1, "embed-query")
-        self._batches = ThreadPoolExecutor(1, "embed-batch")
+        self._thread = ThreadPoolExecutor(1, "embed")
+        self._batch = asyncio.Lock()
 
     async def encode(self, texts: Sequence[str]) -> Vectors:
-        lane = self._queries if len(texts) == 1 else self._batches
+        # Batches take turns and hand over one text at a time, so a lone text, which somebody
+        # waits for, is next in line. It also keeps a quantised model, which scales by the whole
+        # of its input, from giving a text a vector that depends on its neighbours.
         loop = asyncio.get_running_loop()
-        rows: list[Vectors] = []
-        # Short jobs, so that a cancelled batch stops soon.
-        for start in range(0, len(texts), _TEXTS_A_JOB):
-            rows += await loop.run_in_executor(lane, self._run, texts[start : start + _TEXTS_A_JOB])
+        async with self._batch if len(texts) > 1 else nullcontext():
+            try:
+                rows = [await loop.run_in_executor(self._thread, self._run_one, t) for t in texts]
+            except Exception as error:  # Neither library has a base error; messages may quote text.
+                cause = type(error).__name__
+                raise EmbedderUnavailable(f"the ONNX model failed: {cause}") from None
         return np.stack(rows)
-
-    def _run(self, texts: Sequence[str]) -> list[Vectors]:
-        # One text a run: a quantised model scales by the whole batch, which moves each vector.
-        try:
-            return [self._run_one(text) for text in texts]
-        except Exception as error:  # Neither library has a base error; messages may quote text.
-            raise EmbedderUnavailable(f"the ONNX model failed: {type(error).__name__}") from None
 
     def _run_one(self, text: str) -> Vectors:
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)

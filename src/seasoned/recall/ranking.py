@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
@@ -17,20 +18,22 @@ from seasoned.recall.vectors import Vectors
 # so the floor for meaning rises less for them.
 _FLOOR = 0.24
 _RISE_FOR_TERMS = 0.2
-_RISE_FOR_MEANING = 0.27
+_RISE_FOR_MEANING = 0.26
 _MANY = 150
-_CASE_DISCOUNT = 0.03
+_CASE_DISCOUNT = 0.045
 _LEXICAL_BONUS = 0.1
 # A misspelt or rare word embeds badly, so a query whose terms are nearly all there passes anyway.
 _DOUBT_OF_TERMS_ALONE = 0.3
 # A query with more terms than this tells a story, and no document will hold most of it.
 _SHORT_QUERY = 3.0
+# However long, a query that holds a whole kind counts as matched this far.
+_KIND_NAMED = 0.5
 
 _KIND_WEIGHT = 0.25
-_LEXICAL_WEIGHT = 0.2
+_LEXICAL_WEIGHT = 0.35
 _SHARE_WEIGHT = 0.5
 
-_RIVAL_TEXTS = 100
+_RIVAL_TEXTS = 72
 _SHARPNESS = 1.5
 _RIDGE = 0.05
 
@@ -63,7 +66,7 @@ class Evidence:
     def relevant(self) -> NDArray[np.bool_]:
         """Whether each document is closer to the query than chance would bring it."""
         rise = math.log(min(len(self.sizes), _MANY), _MANY)
-        lexical = self._lexical()
+        lexical = self._lexical
 
         discount = _CASE_DISCOUNT * np.log(np.maximum(self.sizes / 2, 1))
         dense = np.maximum(self.subject, np.maximum(self.centroid, self.nearest) - discount)
@@ -72,12 +75,13 @@ class Evidence:
 
         enough = min(self.asked, math.sqrt(self.asked * _SHORT_QUERY))
         floors = _FLOOR + _RISE_FOR_TERMS * rise + _DOUBT_OF_TERMS_ALONE * self.embedded
-        by_terms = np.maximum(lexical, self.matched / max(enough, 1e-6)) > floors
+        named = _KIND_NAMED * (self.kind_coverage == 1)
+        by_terms = np.maximum(np.maximum(lexical, named), self.matched / max(enough, 1e-6)) > floors
         return np.asarray(by_meaning | by_terms)
 
     def closeness(self) -> Vectors:
         """From 0 to 1, on one scale for documents with vectors and without."""
-        lexical = self._lexical()
+        lexical = self._lexical
         dense = (np.maximum(self.centroid, self.subject) + self.nearest) / 2
         # What similarity tends to be, given how well the terms match.
         expected = np.sqrt(lexical) * 0.85
@@ -90,6 +94,7 @@ class Evidence:
         scores: Vectors = (1 - weight) * self.closeness() + weight * self.share
         return scores.astype(np.float64).clip(0.001, 0.999).round(3)
 
+    @cached_property
     def _lexical(self) -> Vectors:
         coverage = self.matched / max(self.asked, 1e-6)
         return np.asarray((1 - _KIND_WEIGHT) * coverage + _KIND_WEIGHT * self.kind_coverage)
@@ -105,9 +110,8 @@ def shares(entries: Sequence[Entry], vector: Vectors) -> Vectors:
     starts = accumulate((entry.embedded for entry in entries[:-1]), initial=0)
     firsts = [start for start in starts if start < _RIVAL_TEXTS]
     rivals = entries[: len(firsts)]
-    rows = np.vstack([entry.rows() for entry in rivals])
-    kernel = np.exp(_SHARPNESS * (rows @ rows.T - 1))
-    kernel[np.diag_indices(len(rows))] += _RIDGE
+    rows = np.concatenate([entry.rows() for entry in rivals])
+    kernel = np.exp(_SHARPNESS * (rows @ rows.T - 1)) + _RIDGE * np.eye(len(rows))
     weights = np.linalg.solve(kernel, np.exp(_SHARPNESS * (rows @ vector - 1)))
     # Episodes of one kind, such as work and a refusal beside it, must not split their credit.
     kinds = [set(entry.document.kinds) for entry in rivals]
