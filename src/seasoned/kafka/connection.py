@@ -4,7 +4,7 @@ import asyncio
 import logging
 import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing
 from typing import Any
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
@@ -12,6 +12,7 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.conn import collect_hosts, create_conn
 from aiokafka.errors import KafkaError, UnsupportedSaslMechanismError
 from aiokafka.helpers import create_ssl_context
+from aiokafka.protocol.metadata import MetadataRequest
 
 from seasoned.domain.errors import SeasonedError
 from seasoned.settings import KafkaSettings
@@ -21,7 +22,7 @@ CONNECT_SECONDS = 8
 _CLOSE_SECONDS = 5
 
 # At debug level these print whole requests and responses, with the raw events in them.
-for _name in ("conn", "client", "consumer.fetcher", "producer.sender"):
+for _name in ("conn", "client", "consumer.fetcher", "producer.producer", "producer.sender"):
     logging.getLogger(f"aiokafka.{_name}").addFilter(lambda line: line.levelno > logging.DEBUG)
 
 
@@ -52,7 +53,8 @@ async def checked_options(settings: KafkaSettings) -> dict[str, Any]:
 
     async def knock(address: str) -> str:
         [(host, port, _)] = collect_hosts(address)
-        (await create_conn(host, port, **login)).close()
+        with closing(await create_conn(host, port, **login)) as line:
+            await line.send(MetadataRequest([]))  # A broker that wants a login objects only now.
         return address
 
     knocks = [asyncio.create_task(knock(at)) for at in settings.kafka_bootstrap.split(",")]
@@ -76,6 +78,8 @@ async def producer(settings: KafkaSettings, **overrides: Any) -> AsyncIterator[A
     client = AIOKafkaProducer(**await checked_options(settings) | ours | overrides)
     async with _started(settings, client.start, client.stop):
         yield client
+        async with answering(settings):
+            await client.flush()
 
 
 @asynccontextmanager
@@ -118,11 +122,7 @@ async def _started(
         yield
     finally:
         # As a task of its own: aiokafka lets the cancellation of its helpers escape from `stop`.
-        stopping = asyncio.ensure_future(stop())
-        await asyncio.wait([stopping], timeout=_CLOSE_SECONDS)
-        stopping.cancel()
-        with suppress(asyncio.CancelledError, asyncio.InvalidStateError):
-            stopping.exception()
+        await asyncio.gather(asyncio.wait_for(stop(), _CLOSE_SECONDS), return_exceptions=True)
 
 
 def _tls(settings: KafkaSettings) -> ssl.SSLContext:

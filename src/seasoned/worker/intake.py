@@ -93,7 +93,7 @@ class Intake:
             app.agent(app.topic(topic), name=type)(self._processor(app, type))
         return app
 
-    def _processor(self, app: App, type: EventType) -> Callable[[Stream[Any]], Any]:
+    def _processor(self, app: App, type: EventType) -> Callable[[Any], Awaitable[None]]:
         async def process(stream: Stream[Any]) -> None:
             async for event in stream.noack().events():
                 message = event.message
