@@ -134,7 +134,7 @@ class Index:
         subject, centroid = (centroids @ vector).reshape(count, 2).T
         mean = self._centroid_sum / (np.count_nonzero(facts["embedded"]) or 1)
         return Evidence(
-            spread=math.sqrt(max(1 - mean @ mean, 0)),
+            spread=math.sqrt(max(1 - float(mean @ mean), 0)),
             asked=float(weights.sum()),
             matched=weights @ held,
             kind_coverage=np.minimum(in_kind / facts["kind_length"], 1),
