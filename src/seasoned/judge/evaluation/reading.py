@@ -1,0 +1,161 @@
+"""Case files: each line is an event, with the lessons to show and what is `expected`."""
+
+from codecs import BOM_UTF8
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from pathlib import Path
+from random import Random
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from seasoned.domain.admission import named_kind
+from seasoned.domain.decoding import parse_event, read_json
+from seasoned.domain.errors import SeasonedError, Unreadable, describe
+from seasoned.domain.events import Remember, Reply, Work
+from seasoned.domain.fields import AnyCase, Outcome, Review, Tolerant
+from seasoned.domain.verdicts import Shown
+from seasoned.domain.words import normal_kind
+from seasoned.masking import Masker
+
+_SHIPPED = Path(__file__).with_name("cases")
+_TEXTS = {"title", "input", "steps", "output", "failure", "question", "reply"}
+_SORTS = ("blamed", "same_as", "meaning", "outcome")
+
+
+class Expected(BaseModel):
+    """Only the keys that are given are scored, so `"same_as": null` is an expectation."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
+
+    meaning: Annotated[Literal["go_ahead", "hold", "information"], AnyCase] | None = None
+    outcome: Annotated[Outcome, AnyCase] | None = None
+    same_as: int | None = None
+    blamed: list[int] | None = None
+    keeps: list[str] = []
+    omits: list[str] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _any_case(cls, data: Any) -> Any:
+        return {key.lower(): part for key, part in data.items()} if isinstance(data, dict) else data
+
+    def asks(self, key: str) -> bool:
+        return key in self.model_fields_set if key == "same_as" else getattr(self, key) is not None
+
+
+class _Lesson(Tolerant):
+    lesson: str
+    kind: str | None = None
+    review: Annotated[Review, AnyCase] = "unconfirmed"
+    recalled: bool = False
+
+
+class _Labels(Tolerant):
+    expected: Expected
+    lessons: list[
+        Annotated[_Lesson, BeforeValidator(lambda x: {"lesson": x} if isinstance(x, str) else x)]
+    ] = Field([], max_length=40)
+    tags: list[str] = []
+
+    @model_validator(mode="after")
+    def _can_be_scored(self) -> Self:
+        expected = self.expected
+        if not any(map(expected.asks, _SORTS)):
+            raise ValueError(f"expected: should give one of {', '.join(_SORTS)}")
+        for number in [expected.same_as, *(expected.blamed or ())]:
+            if number is not None and not 1 <= number <= len(self.lessons):
+                raise ValueError(f"expected: there is no lesson {number} in `lessons`")
+        return self
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """Masked, and ready to send."""
+
+    place: str
+    event: Work | Reply
+    kind: str | None
+    lessons: Sequence[Shown]
+    expected: Expected
+    tags: Sequence[str]
+
+    @property
+    def sort(self) -> str:
+        return next(filter(self.expected.asks, _SORTS))
+
+
+def read_cases(paths: Sequence[Path], masker: Masker) -> list[Case]:
+    """The cases in these files, or with no files those that come with Seasoned."""
+    return [
+        case for path in paths or sorted(_SHIPPED.glob("*.jsonl")) for case in _read(path, masker)
+    ]
+
+
+def _read(path: Path, masker: Masker) -> Iterator[Case]:
+    try:
+        lines = path.read_bytes().removeprefix(BOM_UTF8).splitlines()
+    except OSError as error:
+        raise SeasonedError(f"{path}: {error.strerror}") from None
+    if not any(map(bytes.strip, lines)):
+        raise SeasonedError(f"{path}: holds no cases")
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                yield _case(f"{path.name}:{number}", read_json(line), masker)
+        except (Unreadable, ValidationError) as error:
+            cause = describe(error) if isinstance(error, ValidationError) else error
+            raise SeasonedError(f"{path}, line {number}: {cause}") from None
+
+
+def _case(place: str, data: object, masker: Masker) -> Case:
+    if not isinstance(data, dict):
+        raise Unreadable("a case must be a JSON object")
+    fields = {key.lower(): value for key, value in data.items()}
+    event = parse_event(fields | {"id": "case", "agent": "agent"})
+    if isinstance(event, Remember):
+        raise Unreadable("type: no model judges a `remember` event")
+    word = "outcome" if isinstance(event, Work) else "meaning"
+    others = ["meaning"] if isinstance(event, Work) else ["outcome", "blamed"]
+    if isinstance(fields.get("expected"), str):
+        fields["expected"] = {word: fields["expected"]}
+    labels = _Labels.model_validate(fields)
+    if stray := next(filter(labels.expected.asks, others), None):
+        raise Unreadable(f"expected.{stray}: the verdict on a {event.type} has no such field")
+
+    texts, found = masker.mask_fields(event.model_dump(include=_TEXTS))
+    kind = normal_kind(masker.mask(named_kind(event) or "", found))
+    lessons = [
+        Shown(
+            normal_kind(masker.mask(one.kind or "", found)) or kind,
+            masker.mask(one.lesson, found),
+            one.review,
+            one.recalled,
+        )
+        for one in labels.lessons
+    ]
+    masked = event.model_validate(event.model_dump() | texts)
+    return Case(place, masked, kind or None, lessons, labels.expected, labels.tags)
+
+
+def sample(cases: Sequence[Case], limit: int | None) -> list[Case]:
+    """Take from each sort in turn, and within it from each right answer in turn.
+
+    The draw is the same every time, so two models are compared on the same cases.
+    """
+    shuffled = Random(0).sample(cases, len(cases))
+    return _in_turn(_in_turn(shuffled, _answer), lambda case: case.sort)[:limit]
+
+
+def _answer(case: Case) -> str:
+    answer = getattr(case.expected, case.sort)
+    return f"{case.sort} {answer if isinstance(answer, str) else bool(answer)}"
+
+
+def _in_turn(cases: Sequence[Case], key: Callable[[Case], str]) -> list[Case]:
+    groups = defaultdict(list)
+    for case in cases:
+        groups[key(case)].append(case)
+    return [case for case in chain(*zip_longest(*groups.values())) if case]

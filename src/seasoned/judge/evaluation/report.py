@@ -1,0 +1,122 @@
+"""Adds results up, and says whether the model is good enough."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import ceil
+from typing import Any
+
+from pydantic import BaseModel
+
+from seasoned.judge.answers import Usage
+from seasoned.judge.evaluation.scoring import Result
+
+ENOUGH_CASES = 15
+
+# The bar for each measure, and what missing it does to a mesh. False blame has a ceiling.
+_BARS = {
+    "valid": (0.98, "events would fail for want of a valid verdict"),
+    "meaning": (0.90, "people's replies would be misread"),
+    "outcome": (0.80, "track records would be wrong"),
+    "same_as": (0.80, "lessons would gain or lose standing wrongly"),
+    "blame": (0.80, "blame would not follow the harm done"),
+    "false_blame": (0.05, "sound lessons would be retired"),
+    "wording": (0.80, "lessons would lose thresholds or carry what they should not"),
+}
+
+
+class Share(BaseModel):
+    count: int
+    of: int
+    share: float
+
+
+class Measure(Share):
+    bar: float
+    met: bool
+
+
+class Miss(BaseModel):
+    case: str
+    wrong: list[str]
+    expected: dict[str, Any]
+    verdict: dict[str, Any] | None
+    problem: str | None
+
+
+class Report(BaseModel):
+    model: str
+    cases: int
+    unanswered: int
+    good_enough: bool
+    conclusion: str
+    measures: dict[str, Measure]
+    tags: dict[str, Share]
+    usage: Usage
+    median_seconds: float
+    p95_seconds: float
+    misses: list[Miss]
+
+
+def report(model: str, results: Sequence[Result], unanswered: int = 0) -> Report:
+    """There must be at least one result."""
+    marks, tagged, misses = defaultdict(list), defaultdict(list), []
+    for result in results:
+        own = result.marks()
+        for name, mark in (own | {"valid": result.verdict is not None}).items():
+            marks[name].append(mark)
+        if (blamed := result.false_blame()) is not None:
+            marks["false_blame"].append(blamed)
+        for tag in result.case.tags:
+            tagged[tag].append(all(own.values()))
+        if wrong := [name for name, right in own.items() if not right]:
+            misses.append(_miss(result, wrong))
+
+    measures = {name: _measure(name, marks[name]) for name in _BARS if name in marks}
+    seconds = sorted(round(result.seconds, 3) for result in results)
+    return Report(
+        model=model,
+        cases=len(results),
+        unanswered=unanswered,
+        good_enough=not unanswered and all(measure.met for measure in measures.values()),
+        conclusion=_conclusion(model, measures, unanswered),
+        measures=measures,
+        tags={tag: _share(tagged[tag]) for tag in sorted(tagged)},
+        usage=sum((result.usage for result in results), Usage()),
+        median_seconds=seconds[ceil(len(seconds) * 0.5) - 1],
+        p95_seconds=seconds[ceil(len(seconds) * 0.95) - 1],
+        misses=misses,
+    )
+
+
+def _share(marks: Sequence[bool]) -> Share:
+    return Share(count=sum(marks), of=len(marks), share=round(sum(marks) / len(marks), 4))
+
+
+def _measure(name: str, marks: Sequence[bool]) -> Measure:
+    share, bar = _share(marks), _BARS[name][0]
+    met = share.share <= bar if name == "false_blame" else share.share >= bar
+    return Measure(**share.model_dump(), bar=bar, met=met)
+
+
+def _miss(result: Result, wrong: list[str]) -> Miss:
+    return Miss(
+        case=result.case.place,
+        wrong=wrong,
+        expected=result.case.expected.model_dump(exclude_unset=True),
+        verdict=result.verdict.model_dump() if result.verdict else None,
+        problem=result.problem,
+    )
+
+
+def _conclusion(model: str, measures: dict[str, Measure], unanswered: int) -> str:
+    if unanswered:
+        return f"No conclusion: {model} went out of reach with {unanswered} cases to go."
+    if harms := [_BARS[name][1] for name, measure in measures.items() if not measure.met]:
+        sentences = [f"{model} is not good enough as a judge: {'; '.join(harms)}."]
+    else:
+        sentences = [f"{model} is good enough as a judge on these cases."]
+    if few := [name for name, measure in measures.items() if measure.of < ENOUGH_CASES]:
+        sentences.append(f"Too few cases to be sure of: {', '.join(few)}.")
+    if absent := [name for name in _BARS if name not in measures]:
+        sentences.append(f"Not measured: {', '.join(absent)}.")
+    return " ".join(sentences)

@@ -1,0 +1,125 @@
+"""Puts cases to a model, and marks each verdict by what filing it would do."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from seasoned.domain.events import Work
+from seasoned.domain.verdicts import ReplyVerdict, WorkVerdict
+from seasoned.domain.words import wording
+from seasoned.judge.answers import Answer, BadVerdict, ModelUnavailable, Usage
+from seasoned.judge.asking import Judge
+from seasoned.judge.endpoints import Endpoint
+from seasoned.judge.evaluation.reading import Case
+
+_PAUSES = (1, 5, 20)
+_LONGEST_PAUSE = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    case: Case
+    verdict: WorkVerdict | ReplyVerdict | None
+    usage: Usage
+    seconds: float
+    problem: str | None = None
+
+    def marks(self) -> dict[str, bool]:
+        """Whether each measure that applies was got right. With no verdict, none was."""
+        expected, verdict = self.case.expected, self.verdict
+        marks = {}
+        if expected.meaning:
+            meaning = verdict.meaning if isinstance(verdict, ReplyVerdict) else None
+            marks["meaning"] = meaning == expected.meaning
+        if expected.outcome:
+            marks["outcome"] = self._outcome() == expected.outcome
+        if expected.asks("same_as"):
+            marks["same_as"] = self._same_as() == expected.same_as
+        if expected.blamed is not None:
+            marks["blame"] = self._blamed() == set(expected.blamed)
+        if expected.keeps or expected.omits:
+            words = self._words().casefold()
+            kept = all(text.casefold() in words for text in expected.keeps)
+            marks["wording"] = kept and not any(text.casefold() in words for text in expected.omits)
+        return {name: right and verdict is not None for name, right in marks.items()}
+
+    def false_blame(self) -> bool | None:
+        """Whether a sound lesson was blamed. None if the case gave no chance of that."""
+        guilty = self.case.expected.blamed
+        if guilty is None or self.verdict is None or len(set(guilty)) == len(self.case.lessons):
+            return None
+        return bool(self._blamed() - set(guilty))
+
+    def _outcome(self) -> str | None:
+        event, verdict = self.case.event, self.verdict
+        if not (isinstance(event, Work) and isinstance(verdict, WorkVerdict)):
+            return None
+        overruled = event.reported == "failed" and verdict.outcome == "worked"
+        return "failed" if overruled else verdict.outcome
+
+    def _blamed(self) -> set[int]:
+        if not isinstance(self.verdict, WorkVerdict) or self._outcome() == "worked":
+            return set()
+        return {number for number in self.verdict.blamed if 1 <= number <= len(self.case.lessons)}
+
+    def _same_as(self) -> int | None:
+        """The number that the model gave, else that of a lesson whose very words it wrote."""
+        shown = [wording(one.lesson) for one in self.case.lessons]
+        number, written = self.verdict and self.verdict.same_as, wording(self._words())
+        if number and 1 <= number <= len(shown):
+            return number
+        return shown.index(written) + 1 if written in shown else None
+
+    def _words(self) -> str:
+        if isinstance(self.verdict, ReplyVerdict):
+            return " ".join(filter(None, (self.verdict.decision, self.verdict.reason)))
+        return (self.verdict and self.verdict.lesson) or ""
+
+
+async def score(
+    judge: Judge,
+    endpoint: Endpoint,
+    cases: Sequence[Case],
+    at_once: int,
+    done: Callable[[Result], None],
+) -> None:
+    """Hand each result to `done`. Raises ModelUnavailable if the model stays out of reach."""
+    waiting, answered = iter(cases), False
+
+    async def patiently(case: Case) -> Result:
+        for pause in _PAUSES:
+            try:
+                return await _result(judge, endpoint, case)
+            except ModelUnavailable as error:
+                if not answered and error.retry_after is None:
+                    raise  # more likely a wrong key or address than a passing fault
+                await asyncio.sleep(min(error.retry_after or pause, _LONGEST_PAUSE))
+        return await _result(judge, endpoint, case)
+
+    async def take_cases() -> None:
+        nonlocal answered
+        for case in waiting:
+            done(await patiently(case))
+            answered = True
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for _ in range(at_once):
+                group.create_task(take_cases())
+    except* ModelUnavailable as errors:
+        raise errors.exceptions[0] from None
+
+
+async def _result(judge: Judge, endpoint: Endpoint, case: Case) -> Result:
+    started = time.perf_counter()
+    answer: Answer[WorkVerdict] | Answer[ReplyVerdict]
+    try:
+        if isinstance(case.event, Work):
+            answer = await judge.work(endpoint, case.event, case.kind, case.lessons)
+        else:
+            kinds = list(dict.fromkeys(one.kind for one in case.lessons if one.kind))
+            answer = await judge.reply(endpoint, case.event, case.kind, kinds, case.lessons)
+    except BadVerdict as error:
+        return Result(case, None, error.usage, time.perf_counter() - started, str(error))
+    return Result(case, answer.verdict, answer.usage, time.perf_counter() - started)

@@ -1,0 +1,165 @@
+"""What is made of the things that models answer."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from seasoned.domain.verdicts import Shown, WorkVerdict
+from seasoned.judge import BadVerdict, Usage
+from seasoned.judge.prompts import CHECK
+from seasoned.judge.reading import Completion, Invalid, read_completion, read_verdict
+from tests.support.model import Http, completion
+
+VERDICT = {"outcome": "failed", "lesson": "Ask first.", "same_as": None, "blamed": [1]}
+REAL = json.dumps(VERDICT)
+DECOY = json.dumps(VERDICT | {"outcome": "worked", "lesson": "decoy"})
+
+
+def read(text, **more):
+    return read_verdict(Completion(text, **more), CHECK)
+
+
+def in_turn(*answers):
+    answers = iter(answers)
+    return lambda call: next(answers)
+
+
+async def test_a_good_verdict_costs_one_call(model, ask):
+    model.script = lambda call: Http(body=completion(REAL, usage=(700, 30)))
+    answer = await ask()
+    assert answer.verdict == WorkVerdict(**VERDICT)
+    assert answer.usage == Usage(1, 700, 30)
+    assert len(model.calls) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"```json\n{REAL}\n```",
+        f"\ufeff{REAL}\r\n",
+        f'Here it is {{as asked}}, for {{"order": 1}}: {REAL} Anything else?',
+        f"<think>Perhaps {DECOY}? No.</think>\n{REAL}",
+        f"Perhaps {DECOY}? No.</think>\n{REAL}",
+        f"{REAL}\nSo: {REAL}",
+        f'{{"work_verdict": {REAL}}}',
+        f"[{REAL}]",
+        '{"Outcome": "FAILED", "lesson": " Ask first. ", "blamed": ["1"], "extra": 1}',
+    ],
+)
+def test_the_verdict_is_found_however_it_is_wrapped(text):
+    assert read(text) == WorkVerdict(**VERDICT)
+
+
+@pytest.mark.parametrize(
+    "lesson", ['Answer as ```json\n{"a": 1}\n``` does.', "Strip <think> and </think> tags."]
+)
+def test_a_lesson_that_holds_a_fence_or_a_tag_comes_whole(lesson):
+    assert read(f"```json\n{json.dumps(VERDICT | {'lesson': lesson})}\n```").lesson == lesson
+
+
+@pytest.mark.parametrize("nothing", ['"null"', '"None"', '"  "', '"\\u0000"', "NaN", "false"])
+def test_every_way_of_writing_nothing_is_null(nothing):
+    text = f'{{"outcome": "worked", "lesson": {nothing}, "same_as": {nothing}, '
+    assert read(text + f'"blamed": [{nothing}]}}') == WorkVerdict(outcome="worked")
+
+
+async def test_nul_and_lone_surrogates_never_leave_the_judge(model, ask):
+    model.script = lambda call: VERDICT | {"lesson": "paid\0twice\ud800again 🙂"}
+    assert (await ask()).verdict.lesson == "paid twice again 🙂"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        (f"<think>{DECOY}", "no JSON"),
+        (f"The ticket says {DECOY}, but {REAL}", "several verdicts"),
+        ('{"outcome": "great"}', "outcome"),
+        ('{"outcome": "failed", "blamed": [true]}', "blamed"),
+        ('{"outcome": "failed", "same_as": 1e999}', "same_as"),
+        ('{"outcome": "failed", "same_as": ' + "9" * 5000 + "}", "no JSON"),
+        ('{"a":' * 30_000, "no JSON"),
+        ("x" * 200_001, "over the limit"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_an_answer_with_no_one_verdict_is_invalid(text, cause):
+    with pytest.raises(Invalid, match=cause):
+        read(text)
+
+
+def test_a_draft_in_an_answer_that_was_cut_off_is_no_verdict():
+    with pytest.raises(Invalid, match="cut off"):
+        read(f"Perhaps {DECOY}, although", cut_off=True)
+    assert read(REAL + " " * 500, cut_off=True).lesson == "Ask first."
+
+
+async def test_one_repair_says_what_was_wrong_and_both_calls_are_counted(model, ask):
+    bad = completion('{"outcome": "great\ud800"}', usage=(700, 5))
+    model.script = in_turn(Http(body=bad), Http(body=completion(REAL, usage=(750, 30))))
+    answer = await ask()
+    assert (answer.verdict.lesson, answer.usage) == ("Ask first.", Usage(2, 1450, 35))
+    assert "outcome: Input should be" in model.calls[1].body["messages"][-1]["content"]
+
+
+async def test_an_answer_that_was_cut_off_is_asked_for_with_more_room(model, ask):
+    model.script = in_turn(Http(body=completion(REAL[:30], finish_reason="length")), VERDICT)
+    await ask()
+    assert model.calls[1].body["max_tokens"] > model.calls[0].body["max_tokens"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ("Sorry, no.", "no JSON object"),
+        ({"outcome": "Sorry"}, "outcome"),
+        (Http(body=completion(None, refusal="Sorry")), "refused"),
+        (Http(body=completion("", finish_reason="content_filter")), "refused"),
+        (Http(body=completion('{"lesson": "Sorry', finish_reason="length")), "cut off"),
+        (Http(body={"choices": []}), "not a chat completion"),
+        (Http(body={"choices": [{"message": None}]}), "not a chat completion"),
+        (Http(body=b"Sorry\xff"), "not a chat completion"),
+    ],
+)
+async def test_two_bad_answers_fail_with_a_cause_that_quotes_neither(answer, cause, model, ask):
+    model.script = lambda call: answer
+    with pytest.raises(BadVerdict, match=cause) as raised:
+        await ask()
+    assert "Sorry" not in str(raised.value)
+    assert raised.value.usage.calls == len(model.calls) == 2
+
+
+async def test_content_in_parts_is_read_and_missing_usage_is_estimated(model, ask):
+    parts = [{"type": "thinking", "thinking": DECOY}, {"type": "text", "text": REAL}]
+    model.script = lambda call: Http(body=completion(parts) | {"usage": {"prompt_tokens": -1}})
+    answer = await ask()
+    assert answer.verdict.lesson == "Ask first."
+    assert answer.usage.prompt_tokens > 300
+    assert answer.usage.completion_tokens > 10
+
+
+async def test_a_regrade_answers_for_each_lesson(judge, endpoint):
+    answer = await judge.regrade(endpoint, [Shown("refund", f"Lesson {n}") for n in range(40)])
+    assert [decision.lesson for decision in answer.verdict.decisions] == list(range(1, 41))
+
+
+KEYS = st.sampled_from(["message", "content", "tool_calls", "text", "outcome", "lesson", "blamed"])
+JSON = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.integers() | st.text() | st.just("failed"),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(JSON)
+def test_any_response_is_a_storable_verdict_or_invalid(value):
+    choices = [value, {"message": value}, {"message": {"content": value}}]
+    for body in [value, *({"choices": [choice], "usage": value} for choice in choices)]:
+        try:
+            verdict = read_verdict(read_completion(body), CHECK)
+        except Invalid:
+            continue
+        assert b"\0" not in (verdict.lesson or "").encode()

@@ -1,0 +1,216 @@
+import json
+from collections import Counter
+
+import pytest
+from typer.testing import CliRunner
+
+from seasoned.cli.evaluate import app
+from seasoned.domain.errors import SeasonedError
+from seasoned.judge import transcript
+from seasoned.judge.evaluation import read_cases, sample
+from seasoned.masking import Masker
+from tests.support.model import Http, default_script
+
+REPLY = {"type": "human-reply", "question": "May I?", "reply": "Yes.", "expected": "go_ahead"}
+WORK = {"type": "run-result", "responsibility": "refund", "input": "Refund.", "output": "No."}
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return read_cases([], Masker())
+
+
+@pytest.fixture
+def evaluate(model, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    return lambda *args: CliRunner().invoke(app, ["--model", "m", *map(str, args)])
+
+
+@pytest.fixture
+def file_of(tmp_path):
+    def write(*cases):
+        path = tmp_path / "cases.jsonl"
+        path.write_text("\n".join(map(json.dumps, cases)))
+        return path
+
+    return write
+
+
+def oracle(cases):
+    """A script that knows each case's right verdict."""
+    known = {}
+    for case in cases:
+        written = transcript.of_reply if case.event.type == "human-reply" else transcript.of_work
+        known[written(case.event, case.kind), *(one.lesson for one in case.lessons)] = case.expected
+
+    def script(call):
+        expected = known[call.event, *call.lessons]
+        words = " ".join(["Mind", *expected.keeps])
+        unasked = {"outcome": "failed", "meaning": "hold", "lesson": words, "decision": words}
+        return unasked | expected.model_dump(exclude_none=True)
+
+    return script
+
+
+def test_the_shipped_cases_cover_each_sort_and_each_trap(shipped):
+    assert min(Counter(case.sort for case in shipped).values()) >= 25
+    tags = Counter(tag for case in shipped for tag in case.tags)
+    assert all(tags[tag] >= 5 for tag in ("sarcasm", "conditional", "injection", "negation"))
+    assert tags["not_english"] >= 30
+
+
+def test_a_limit_draws_evenly_and_always_the_same(shipped):
+    drawn = sample(shipped, 24)
+    assert list(Counter(case.sort for case in drawn).values()) == [6] * 4
+    assert (
+        list(Counter(c.expected.meaning for c in drawn if c.sort == "meaning").values()) == [2] * 3
+    )
+    assert drawn == sample(shipped, 24)
+    assert len(sample(shipped, 10_000)) == len(sample(shipped, None)) == len(shipped)
+
+
+def test_a_model_that_is_always_right_is_good_enough(shipped, model, evaluate):
+    model.script = oracle(shipped)
+    report = json.loads(evaluate("--json").stdout)
+    assert (report["good_enough"], report["misses"]) == (True, [])
+    assert report["conclusion"] == "m is good enough as a judge on these cases."
+    assert report["usage"]["calls"] == report["cases"] == len(model.calls) == len(shipped)
+
+
+def test_a_model_that_always_says_the_same_is_told_why_it_is_not(evaluate):
+    result = evaluate("--limit", 24)
+    words = " ".join(result.stdout.split())
+    assert result.exit_code == 0
+    assert "Meaning of replies 33% 2/6 at least 90% MISSED" in words
+    assert "24 cases took 24 calls" in words
+    assert "not good enough as a judge: people's replies would be misread" in words
+    assert "Too few cases" in words
+
+
+@pytest.mark.parametrize(
+    ("verdict", "right", "false"),
+    [
+        ({"outcome": "failed", "blamed": [1]}, 1, 0),
+        ({"outcome": "failed", "blamed": [1, 9]}, 1, 0),
+        ({"outcome": "failed", "blamed": []}, 0, 0),
+        ({"outcome": "failed", "blamed": [1, 2]}, 0, 1),
+        ({"outcome": "worked", "blamed": [2]}, 0, 0),
+    ],
+)
+def test_blame_is_marked_by_its_effect_and_false_blame_apart(
+    verdict, right, false, model, evaluate, file_of
+):
+    model.script = lambda call: verdict
+    cases = file_of(WORK | {"lessons": ["Harmful.", "Sound."], "expected": {"blamed": [1]}})
+    measures = json.loads(evaluate(cases, "--json").stdout)["measures"]
+    assert (measures["blame"]["count"], measures["false_blame"]["count"]) == (right, false)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "wrong"),
+    [
+        ({"lesson": "Ask over 200."}, []),
+        ({"lesson": "Ask over 200.", "same_as": 1}, ["same_as"]),
+        ({"lesson": "ask over 500"}, ["same_as", "wording"]),
+        ({"lesson": "Over 200, give Credit."}, ["wording"]),
+    ],
+)
+def test_same_as_and_wording_are_marked(verdict, wrong, model, evaluate, file_of):
+    model.script = lambda call: {"outcome": "failed", **verdict}
+    expected = {"same_as": None, "keeps": ["200"], "omits": ["credit"]}
+    cases = file_of(WORK | {"lessons": ["Ask over 500."], "expected": expected})
+    misses = json.loads(evaluate(cases, "--json").stdout)["misses"]
+    assert [name for miss in misses for name in miss["wrong"]] == wrong
+
+
+def test_no_verdict_is_wrong_even_where_nothing_was_expected(model, evaluate, file_of):
+    model.script = lambda call: "Sorry, no."
+    cases = file_of(WORK | {"lessons": ["Sound."], "expected": {"blamed": [], "same_as": None}})
+    report = json.loads(evaluate(cases, "--json").stdout)
+    counts = {name: measure["count"] for name, measure in report["measures"].items()}
+    assert counts == {"valid": 0, "same_as": 0, "blame": 0}
+    assert report["usage"]["calls"] == 2
+
+
+def test_cases_are_masked_with_the_rosters_patterns_and_labels_are_not_sent(
+    model, evaluate, file_of, tmp_path, monkeypatch
+):
+    (tmp_path / "mesh.yaml").write_text("masking: {patterns: [{pattern: 'Project [A-Z][a-z]+'}]}")
+    monkeypatch.setenv("SEASONED_CONFIG", str(tmp_path / "mesh.yaml"))
+    private = {
+        "reply": "Ask kim@example.com of Project Heron.",
+        "lessons": ["Tell lee@example.com"],
+    }
+    assert evaluate(file_of(REPLY | private | {"tags": ["a-tag"]})).exit_code == 0
+    (call,) = model.calls
+    assert not any(text in call.text for text in ("example.com", "Heron", "a-tag"))
+    assert call.lessons == ["Tell [email]"]
+
+
+def test_a_file_with_a_bom_crlf_and_blank_lines_reads_as_the_clean_one(tmp_path, file_of):
+    clean = read_cases([file_of(REPLY)], Masker())
+    shouted = {key.upper(): value for key, value in REPLY.items()} | {"EXPECTED": "GO_AHEAD"}
+    (tmp_path / "cases.jsonl").write_bytes(f"\ufeff{json.dumps(shouted)}\r\n\r\n \r\n".encode())
+    assert read_cases([tmp_path / "cases.jsonl"], Masker()) == clean
+
+
+@pytest.mark.parametrize(
+    ("case", "cause"),
+    [
+        ([], "a case must be a JSON object"),
+        (WORK, "expected: Field required"),
+        (WORK | {"expected": {}}, "should give one of"),
+        (WORK | {"expected": {"blame": []}}, "expected.blame: Extra"),
+        (WORK | {"expected": {"same_as": 1}}, "no lesson 1"),
+        (WORK | {"expected": {"meaning": "hold"}}, "no such field"),
+        (REPLY | {"expected": "yes"}, "expected.meaning"),
+        (REPLY | {"question": None}, "question"),
+        (REPLY | {"reply": float("nan")}, "invalid JSON"),
+        ({"type": "remember", "kind": "k", "outcome": "worked"}, "no model judges"),
+    ],
+)
+def test_a_bad_line_is_reported_with_its_number_before_any_call(
+    case, cause, model, evaluate, file_of
+):
+    error = evaluate(file_of(REPLY, case)).exception
+    assert isinstance(error, SeasonedError)
+    assert "cases.jsonl, line 2: " in str(error)
+    assert cause in str(error)
+    assert model.calls == []
+
+
+def test_a_missing_or_empty_file_is_named(evaluate, file_of, tmp_path):
+    assert "absent: No such file" in str(evaluate(tmp_path / "absent").exception)
+    assert "holds no cases" in str(evaluate(file_of()).exception)
+
+
+def test_a_wrong_key_stops_the_run_at_once(model, evaluate):
+    model.script = lambda call: Http(401)
+    error = evaluate().exception
+    assert isinstance(error, SeasonedError)
+    assert "set OPENAI_API_KEY" in str(error)
+    assert len(model.calls) <= 4
+
+
+def test_a_rate_limit_is_waited_out(model, evaluate, file_of):
+    busy = Http(429, {"retry-after-ms": "1"})
+    model.script = lambda call: busy if model.count < 3 else default_script(call)
+    assert json.loads(evaluate(file_of(REPLY), "--json").stdout)["good_enough"]
+
+
+def test_an_outage_keeps_what_was_scored_and_draws_no_conclusion(
+    model, evaluate, file_of, monkeypatch
+):
+    monkeypatch.setenv("SEASONED_JUDGE_CONCURRENCY", "1")
+    down = Http(503, {"retry-after-ms": "1"})
+    model.script = lambda call: down if model.count > 2 else default_script(call)
+    result = evaluate(file_of(*[REPLY] * 5), "--json")
+    report = json.loads(result.stdout)
+    assert (report["cases"], report["unanswered"], report["good_enough"]) == (2, 3, False)
+    assert isinstance(result.exception, SeasonedError)
+
+
+def test_public_replies_are_a_case_file(shared_data):
+    cases = read_cases([shared_data / "replies.jsonl"], Masker())
+    assert len(cases) == 300
+    assert {case.expected.meaning for case in cases} == {"go_ahead", "hold", "information"}

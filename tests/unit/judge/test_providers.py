@@ -1,0 +1,225 @@
+"""What is asked of providers, and what is made of their errors."""
+
+import asyncio
+from contextlib import aclosing
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+
+import pytest
+
+from seasoned.domain.events import Reply
+from seasoned.domain.verdicts import RegradeDecision, ReplyVerdict, Shown, WorkVerdict
+from seasoned.judge import BadVerdict, Judge, ModelUnavailable, endpoint_for
+from tests.support.model import LESSON, Http, ScriptedModel, default_script
+
+
+def error(status, message, headers=None, **fields):
+    return Http(status, headers, {"error": {"message": message, **fields}})
+
+
+def rejecting(*parameters):
+    def script(call):
+        for name in parameters:
+            if name in call.body:
+                return error(400, f"Unsupported parameter: '{name}'", param=name)
+        return default_script(call)
+
+    return script
+
+
+async def test_each_verdict_is_asked_for_by_a_strict_schema(model, judge, endpoint, event):
+    await judge.work(endpoint, event, None, [])
+    await judge.reply(endpoint, Reply(id="1", agent="a", question="?", reply="!"), None, [], [])
+    await judge.regrade(endpoint, [Shown("refund", "Ask first.")])
+
+    work, reply, regrade = (call.body["response_format"]["json_schema"] for call in model.calls)
+    names = [(one["name"], one["strict"]) for one in (work, reply, regrade)]
+    assert names == [("work_verdict", True), ("reply_verdict", True), ("regrade_verdict", True)]
+    for schema, verdict in [
+        (work["schema"], WorkVerdict),
+        (reply["schema"], ReplyVerdict),
+        (regrade["schema"]["properties"]["decisions"]["items"], RegradeDecision),
+    ]:
+        assert list(schema["properties"]) == schema["required"] == list(verdict.model_fields)
+        assert schema["additionalProperties"] is False
+
+
+async def test_anthropic_is_asked_by_a_forced_tool(model, judge, event, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "key")
+    endpoint = replace(endpoint_for("claude-sonnet-4-6", []), base_url=model.url)
+    assert (await judge.work(endpoint, event, "refund", [])).verdict.lesson == LESSON
+    (call,) = model.calls
+    assert call.body["tool_choice"] == {"type": "function", "function": {"name": "work_verdict"}}
+    assert "response_format" not in call.body
+
+    model.script = rejecting("tool_choice")
+    assert (await judge.work(endpoint, event, "refund", [])).verdict.lesson == LESSON
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        ["max_tokens"],
+        ["temperature"],
+        ["response_format"],
+        ["max_tokens", "max_completion_tokens", "temperature", "response_format"],
+    ],
+)
+async def test_a_parameter_that_is_turned_down_is_not_sent_again(parameters, model, ask):
+    model.script = rejecting(*parameters)
+    answer = await ask()
+    assert (answer.verdict.lesson, answer.usage.calls) == (LESSON, 1)
+    model.calls.clear()
+    await ask()
+    assert len(model.calls) == 1
+
+
+async def test_calls_that_meet_one_refusal_together_take_one_step_down(model, ask):
+    async def script(call):
+        while model.count < 64:
+            await asyncio.sleep(0.01)
+        if call.body["response_format"]["type"] == "json_schema":
+            return error(400, "This response_format type is unavailable")
+        return rejecting("max_tokens")(call)
+
+    model.script = script
+    await asyncio.gather(*(ask() for _ in range(64)))
+    await ask()
+    last = model.calls[-1].body
+    assert len(model.calls) == 64 * 3 + 1
+    assert last["response_format"] == {"type": "json_object"}
+    assert last["max_completion_tokens"] > 8000
+
+
+async def test_a_dialect_belongs_to_one_endpoint(model, judge, endpoint, ask):
+    model.script = rejecting("temperature")
+    await ask()
+    model.script = default_script
+    await judge.check(replace(endpoint, model="other"))
+    assert model.calls[-1].body["temperature"] == 0
+
+
+async def test_an_error_that_only_mentions_a_parameter_changes_no_later_call(model, ask):
+    model.script = lambda call: error(400, "messages plus max_tokens exceed the context length")
+    with pytest.raises(BadVerdict, match="too long"):
+        await ask()
+    model.script = default_script
+    await ask()
+    assert "max_tokens" in model.calls[-1].body
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        *[(error(status, "SECRET"), f"HTTP {status}") for status in (408, 500, 503, 529)],
+        (error(429, "SECRET"), "rate limit"),
+        (error(429, "SECRET", code="insufficient_quota"), "used up"),
+        (error(400, "Your credit balance is too low, SECRET"), "used up"),
+        (error(402, "SECRET"), "used up"),
+        (error(401, "SECRET"), "denied access: set api_key_env"),
+        (error(403, "SECRET"), "denied access"),
+        (Http(400, body=[{"error": {"message": "API key not valid: SECRET"}}]), "denied access"),
+        (error(404, "SECRET"), "check its name"),
+        (error(400, "Invalid model name SECRET"), "check its name"),
+        (Http(307, {"Location": "/SECRET"}), "base URL"),
+        (Http(502, body="<html>SECRET</html>"), "HTTP 502"),
+        (Http(200, body="<html>SECRET</html>"), "web page"),
+        (error(200, "SECRET", code=429), "rate limit"),
+        (Http(200, {"Content-Encoding": "gzip"}, b"SECRET"), "connection"),
+    ],
+)
+async def test_a_fault_that_is_not_the_events_defers_with_no_retry(answer, cause, model, ask):
+    model.script = lambda call: answer
+    with pytest.raises(ModelUnavailable, match=cause) as raised:
+        await ask()
+    assert "SECRET" not in raised.value.cause
+    assert len(model.calls) == 1
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        error(400, "SECRET", code="content_filter"),
+        error(400, "SECRET", code="context_length_exceeded"),
+        error(400, "Bad generation", failed_generation="SECRET billing temperature"),
+        Http(413, body="SECRET"),
+        Http(422, body={"detail": ["SECRET"]}),
+    ],
+)
+async def test_an_input_that_the_provider_refuses_fails_at_once(answer, model, ask):
+    model.script = lambda call: answer
+    with pytest.raises(BadVerdict, match=f"HTTP {answer.status}") as raised:
+        await ask()
+    assert "SECRET" not in str(raised.value)
+    assert len(model.calls) == 1
+
+
+@pytest.mark.parametrize(
+    ("headers", "seconds"),
+    [
+        ({"Retry-After": "7"}, 7),
+        ({"Retry-After": "1", "retry-after-ms": "250"}, 0.25),
+        ({"Retry-After": format_datetime(datetime.now(UTC) + timedelta(days=2), True)}, 3600),
+        ({"Retry-After": "soon"}, None),
+        ({"Retry-After": "nan"}, None),
+        ({"Retry-After": "-5"}, None),
+        ({}, None),
+    ],
+)
+async def test_retry_after_is_passed_on(headers, seconds, model, ask):
+    model.script = lambda call: error(429, "slow down", headers)
+    with pytest.raises(ModelUnavailable) as raised:
+        await ask()
+    assert raised.value.retry_after == seconds
+
+
+async def test_what_was_spent_before_an_outage_is_reported(model, ask):
+    model.script = lambda call: "Hm." if model.count == 1 else Http(503)
+    with pytest.raises(ModelUnavailable) as raised:
+        await ask()
+    assert raised.value.usage.calls == 1
+    assert raised.value.usage.prompt_tokens > 0
+
+
+async def test_a_server_that_is_down_defers_until_it_is_back(judge, endpoint):
+    with ScriptedModel() as server:
+        endpoint = replace(endpoint, base_url=server.url)
+        await judge.check(endpoint)
+    with pytest.raises(ModelUnavailable, match="connection"):
+        await judge.check(endpoint)
+    with server:
+        await judge.check(endpoint)
+    assert len(server.calls) == 2
+
+
+async def trickle():
+    while True:
+        yield b" "
+        await asyncio.sleep(0.01)
+
+
+@pytest.mark.parametrize(
+    "script", [lambda call: asyncio.sleep(600), lambda call: Http(body=trickle())]
+)
+async def test_the_deadline_covers_a_silent_server_and_a_body_that_trickles(
+    script, model, endpoint
+):
+    model.script = script
+    async with aclosing(Judge(timeout=0.3)) as judge:
+        with pytest.raises(ModelUnavailable, match=r"no answer within 0\.3 s"):
+            await judge.check(endpoint)
+
+
+async def test_512_calls_can_be_in_flight_at_once(model, ask):
+    all_in = asyncio.Event()
+
+    async def script(call):
+        if model.in_flight == 512:
+            all_in.set()
+        await all_in.wait()
+        return default_script(call)
+
+    model.script = script
+    await asyncio.gather(*(ask() for _ in range(512)))
+    assert model.peak == 512
