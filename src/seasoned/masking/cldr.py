@@ -34,7 +34,7 @@ def _months(locale: Locale, width: str) -> Iterator[str]:
     for context in ("format", "stand-alone"):
         for name in locale.months[context][width].values():
             word = fold(name).rstrip(".").removeprefix("de ")
-            if len(word) > 2 and not re.search(r"[\d月]", word):
+            if len(word) > (1 if word > "\u0590" else 2) and not re.search(r"[\d月]", word):
                 yield word
 
 

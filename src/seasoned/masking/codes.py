@@ -4,7 +4,7 @@ import re
 
 from seasoned.masking import checks
 from seasoned.masking.context import Cue, Strength
-from seasoned.masking.vocabulary import role_after, roles_before
+from seasoned.masking.vocabulary import CURRENCY_CODES, role_after, roles_before, words
 
 _IBAN = re.compile(
     r"[A-Za-z]{2}[0-9]{2}(?:[A-Za-z0-9]{11,30}|(?:[ -][A-Z0-9]{4}){2,7}(?:[ -][A-Z0-9]{1,3})?"
@@ -21,6 +21,8 @@ _TIME_OR_SIZE = re.compile(
 _YEAR = re.compile("(?:19|20)[0-9]{2}")
 _TICKET = re.compile(r"[A-Z]{2,10}-[0-9]{2,}")
 _MODEL = re.compile(r"[A-Z]{2,3}[0-9]{3}")
+_QUARTER = re.compile("[QH][1-4][-/]?(?:FY)?(?:19|20)[0-9]{2}|(?:19|20)[0-9]{2}[-/]?[QH][1-4]")
+_FORMS = words("codes", "forms")
 _LONGEST = 200
 
 
@@ -41,7 +43,7 @@ def is_measure(code: str) -> bool:
     """`500mg`, `30-minute`, `USD1500` or `1920x1080`."""
     if len(code) > 40:
         return False
-    if _TIME_OR_SIZE.fullmatch(code):
+    if _TIME_OR_SIZE.fullmatch(code) or _QUARTER.fullmatch(code):
         return True
     if match := _MEASURE.fullmatch(code):
         number, unit = match.groups()
@@ -51,7 +53,8 @@ def is_measure(code: str) -> bool:
         modest = len(number) < 5 or number.endswith("00") or not number.isdigit()
         return modest and (role == "unit" or (len(unit) > 3 and unit.islower()) or unit == "am")
     word = code.rstrip("0123456789kKmM")
-    return word.isalpha() and role_after(word) == "currency"
+    modest = len(code) - len(word) < 6 or code.endswith("00")
+    return word in CURRENCY_CODES or (modest and word.isalpha() and role_after(word) == "currency")
 
 
 def label(code: str, cue: Cue) -> str | None:
@@ -76,14 +79,26 @@ def label(code: str, cue: Cue) -> str | None:
 def _is_public(parts: list[str], cue: Cue, lettered: bool) -> bool:
     """Whether it is a version, a standard or an error code, by its own words or the one before."""
     if lettered:
-        return False
+        return (
+            len(parts) < 5
+            and parts[0].islower()
+            and len(parts[0]) > 2
+            and _names_standard(parts[:1])
+        )
     if cue.role == "standard":
         return True
-    words = [part for part in parts if not part.isdigit()]
     if any(len(part) > 5 and part.isdigit() for part in parts):
         return False
-    named = [word for word in words if len(word) > 1 and roles_before(word) == ("standard",)]
-    return bool(named) or words[:1] in (["rfc"], ["RFC"])
+    return _names_standard(parts) or parts[0].upper() == "RFC" or _is_form(parts)
+
+
+def _is_form(parts: list[str]) -> bool:
+    numbers = [part for part in parts if part.isdigit()]
+    return len(numbers) == 1 and numbers[0] in _FORMS and not parts[0].isupper()
+
+
+def _names_standard(parts: list[str]) -> bool:
+    return any(len(part) > 1 and roles_before(part) == ("standard",) for part in parts)
 
 
 def _fits_cue(code: str, digits: int, cue: Cue) -> bool:
@@ -109,6 +124,8 @@ def _stands_out(code: str, numbers: list[str], digits: int) -> bool:
         if digits == 4 and _YEAR.fullmatch(numbers[0]):
             return False
         return digits > 3 or bool(_TICKET.fullmatch(code))
+    if digits < 5 and code.islower() and "_" in code and not code[-1].isdigit():
+        return False
     long = [n for n in numbers if len(n) > 3 and not (_YEAR.fullmatch(n) or _is_round(n))]
     return bool(long) or digits > 7 or (len(code) > 31 and code.isalnum())
 

@@ -14,8 +14,13 @@ _TOKEN = re.compile(rf"[nN]\.?[°º]|{_WORD}|[0-9]+|:\s+|[#№.,\n;!?\0。、،�
 _NEXT = re.compile(rf"[ -]?(?:([%‰°{_SIGNS}])|({_WORD}))( ?[0-9])?")
 _SIGN = re.compile(f"[{_SIGNS}]")
 _WHEN = words("before", "when")
-_MARKS = {".": "pause", ",": "pause", "\n": "pause", "n.º": "marker", "n.°": "marker"}
-_MARKS |= dict.fromkeys("<≤≥×", "amount") | dict.fromkeys(";!?\0。、،।", "stop")
+_UP_TO = ("p to ", "is zu ", "asta ", "usqu'à ", "até ", "ino a ", " до ")
+_MARKS = (
+    dict.fromkeys(".,\n", ("pause",))
+    | dict.fromkeys(["n.º", "n.°", "N.º", "N.°"], ("marker",))
+    | dict.fromkeys("<≤≥×", ("amount",))
+    | dict.fromkeys(";!?\0。、،।", ("stop",))
+)
 NOUNS = frozenset({"reference", "phone", "card", "id", "address", "credential"})
 
 
@@ -46,16 +51,17 @@ def _roles(text: str, place: int) -> list[str]:
     for token in reversed(_tokens_before(text, place)):
         if token[0] in ":>":
             continue
-        if mark := _MARKS.get(token.lower()):
-            found.append(mark)
-        else:
-            found += ("stop",) if token[0].isdigit() else roles_before(token)
-        if len(found) > 6 or found[-1] == "stop":
+        if token[0] in "0123456789":
+            break
+        found += _MARKS.get(token) or roles_before(token)
+        if len(found) > 5 or found[-1] == "stop":
             break
     return [*found, "stop", "stop", "stop"]
 
 
 def cue_before(text: str, place: int) -> Cue:
+    if text.endswith(_UP_TO, 0, place):
+        return Cue("amount")
     roles = _roles(text, place)
     at = 0
     while roles[at] in ("link", "pause", "preposition", "when"):
@@ -67,7 +73,7 @@ def cue_before(text: str, place: int) -> Cue:
     if nearest == "marker":
         return _marked(further[1:] if further[0] == "pause" else further)
     if nearest in NOUNS:
-        return _named(nearest, skipped, further, text[max(0, place - 5) : place].lower())
+        return _named(nearest, skipped, further, text[max(0, place - 6) : place].lower())
     if nearest in ("amount", "standard"):
         return NO_CUE if "pause" in skipped[1:] else Cue(nearest)
     if not nearest and (further[0] in ("marker", "phone", "id") and "pause" not in skipped):
@@ -98,7 +104,7 @@ def _named(noun: str, skipped: list[str], further: list[str], last: str) -> Cue:
 
 
 def unit_after(text: str, place: int) -> str:
-    """`currency`, `unit`, `marker` or nothing, for what follows a number."""
+    """`currency`, `unit`, `marker`, `link` or nothing, for what follows a number."""
     match = _NEXT.match(text, place)
     if not match:
         return ""
@@ -106,6 +112,10 @@ def unit_after(text: str, place: int) -> str:
     role = "currency" if sign else role_after(word)
     # In `48213 EUR 500` the currency may be the next number's, so it counts for less.
     return "unit" if role == "currency" and number else role
+
+
+def counts_something(text: str, place: int) -> bool:
+    return unit_after(text, place) in ("currency", "unit")
 
 
 def currency_before(text: str, place: int) -> bool:

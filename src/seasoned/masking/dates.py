@@ -3,13 +3,21 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from string import ascii_letters
 
-from seasoned.masking.context import announces_date, cue_before, currency_before, unit_after
+from seasoned.masking.context import (
+    announces_date,
+    counts_something,
+    cue_before,
+    currency_before,
+    unit_after,
+)
 from seasoned.masking.view import SPACED, Span, fold
 from seasoned.masking.vocabulary import cldr, words
 
 _DOUBTFUL = words("dates", "doubtful")
 _SURE = (cldr("months") | words("dates", "months") | words("dates", "sure")) - _DOUBTFUL
+_COMMON = _DOUBTFUL | {"mar"}
 _MONTHS = _SURE | _DOUBTFUL | cldr("short_months")
 
 _DAY = "(?:3[01]|[12][0-9]|0?[1-9])"
@@ -21,7 +29,9 @@ _THAI = "[\u0e01-\u0e4e][\u0e01-\u0e4e.]{2,11}"
 _NAME = f"(?:[{SPACED}]{{2,14}}+|{_THAI})"
 _CLOCK = r"(?:T[0-9]{2}:?[0-9]{2}(?::?[0-9]{2}(?:\.[0-9]{1,9})?)?(?:Z|[+-][0-9:]{4,5})?)?"
 
-_START = re.compile("[0-9](?<![0-9]{2})[0-9]{0,3}+(?![0-9])")
+_START = re.compile(
+    r"[0-9](?<![0-9$€£][0-9])(?<![0-9][.:][0-9])(?:[0-9]{3}|[0-9]?)(?![0-9%]|:[0-9])"
+)
 _NUMERIC = re.compile(
     rf"(?:{_YEAR}(?P<a>[-/._]|\. | / | - )(?:{_MONTH}(?P=a){_DAY}|{_DAY}(?P=a){_MONTH}){_CLOCK}"
     rf"|{_DAY}(?P<b>[-/.]|\. | / | - ){_DAY}(?P=b){_YEAR}"
@@ -38,7 +48,8 @@ _THEN_YEAR = (
     rf"|(?:[-/]| ?'| (?=[0-9]{{2}}(?! ?\w))|)(?P<yy>[0-9]{{2}}){_END})?"
 )
 _DAY_FIRST = re.compile(
-    rf"{_DAY}(?P<ordinal>{_ORDINAL})?(?:(?: ?[-&] ?| (?:and|to|au|al|bis|y|e|et) ){_DAY}{_ORDINAL}?)?"
+    rf"{_DAY}(?P<ordinal>{_ORDINAL})?"
+    rf"(?:(?: ?[-&] ?| (?:and|to|au|al|bis|y|e|et) ){_DAY}{_ORDINAL}?)?"
     rf"(?P<gap> (?:of|de|di|van|من) | d'| ?[-/.]? ?)"
     rf"(?P<name>(?:كانون|تشرين|ربيع|جمادى|ذو|ذي) {_NAME}|{_NAME}){_THEN_YEAR}"
 )
@@ -47,12 +58,13 @@ _AFTER_NAME = re.compile(
     rf"{_DAY}(?P<ordinal>{_ORDINAL})?(?:-{_DAY}{_ORDINAL}?)?(?![0-9A-Za-z]|[.:][0-9]|,[0-9]{{3}}\b)"
     rf"{_THEN_YEAR}|(?:19|20)[0-9]{{2}}{_END}"
 )
-_NAME_BACKWARDS = re.compile(rf"(?P<gap> eht | ed | ?[-/.]? ?)(?P<name>[{SPACED}]{{3,14}}+)")
+_NAME_BACKWARDS = re.compile(rf"(?P<gap> eht | ed | ?[-/.]? ?)(?P<name>[{SPACED}]{{2,14}}+)")
 
 _HAN = "[0-9〇零一二三四五六七八九十廿元]"
 _EAST_ASIAN = re.compile(
-    rf"(?:(?:令和|平成|昭和|民國|民国)?{_HAN}{{1,4}} ?[年년] ?{_HAN}{{1,2}} ?[月월]"
-    rf"(?: ?{_HAN}{{1,3}} ?[日号號일])?|{_HAN}{{1,2}} ?[月월] ?{_HAN}{{1,3}}(?: ?[日号號일]|(?!\w)))"
+    rf"(?:令和|平成|昭和|民國|民国)?{_HAN}{{1,4}} ?[年년] ?{_HAN}{{1,2}} ?[月월]"
+    rf"(?: ?{_HAN}{{1,3}} ?[日号號일])?"
+    rf"|{_HAN}{{1,2}} ?[月월] ?{_HAN}{{1,3}}(?: ?[日号號일]|(?![\w%]|[.,][0-9]))"
 )
 _NTH = (
     "(?:(?:twenty|thirty)[- ])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin)(?:teen)?th"
@@ -75,9 +87,7 @@ def find(text: str) -> Iterator[Span]:
     done, backwards = 0, text[::-1]
     for number in _START.finditer(text):
         start = number.start()
-        if start < done or len(number[0]) == 3:
-            continue
-        if start > 1 and text[start - 2].isdigit() and text[start - 1] in ".:":
+        if start < done:
             continue
         span = _numeric(text, start) or _day_first(text, start)
         if span := span or _name_first(text, backwards, start):
@@ -100,11 +110,7 @@ def _numeric(text: str, start: int) -> tuple[int, int] | None:
         return None
     if match["short"] and not (match[0][0] == "0" or announces_date(text, start)):
         return None
-    return None if match[0] == "24/7" or _counts(text, match.end()) else match.span()
-
-
-def _counts(text: str, end: int) -> bool:
-    return unit_after(text, end) in ("currency", "unit")
+    return None if match[0] == "24/7" or counts_something(text, match.end()) else match.span()
 
 
 @lru_cache(maxsize=4096)
@@ -122,7 +128,7 @@ def _day_first(text: str, start: int) -> tuple[int, int] | None:
     if not match or not (month := _month(match["name"])):
         return None
     end = match.end()
-    if text[end : end + 1].isdigit() or (start and text[start - 1] in _ASCII_LETTERS):
+    if text[end : end + 1].isdigit() or (start and text[start - 1] in ascii_letters):
         return None
     sure = month in _SURE or match["year"] or match["ordinal"] or match["gap"] in ("/", " de ")
     if not sure and not match["name"][0].isupper() and not announces_date(text, start):
@@ -132,9 +138,6 @@ def _day_first(text: str, start: int) -> tuple[int, int] | None:
     if (match["year"] or match["yy"]) and unit_after(text, end) == "currency":
         return start, match.end("name")
     return start, end
-
-
-_ASCII_LETTERS = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz")
 
 
 def _name_first(text: str, backwards: str, start: int) -> tuple[int, int] | None:
@@ -147,11 +150,8 @@ def _name_first(text: str, backwards: str, start: int) -> tuple[int, int] | None
         return None
     if not (match["year"] or match["ordinal"]):
         written_as_one = name[0].isupper() and (month in _COMMON or behind["gap"] == "/")
-        if _counts(text, match.end()) or not (
+        if counts_something(text, match.end()) or not (
             month in _SURE or written_as_one or (month in _COMMON and announces_date(text, first))
         ):
             return None
     return first, match.end()
-
-
-_COMMON = _DOUBTFUL | {"mar"}

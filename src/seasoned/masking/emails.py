@@ -8,10 +8,11 @@ from seasoned.masking.view import SPACED, Span
 _LABEL = f"[0-9{SPACED}][0-9{SPACED}_-]{{0,62}}+"
 _AT = re.compile(r"@| ?[\[(]at[\])] ?|\[email protected\]")
 _DOMAIN = re.compile(
-    rf"(?P<host>{_LABEL})(?P<rest>(?:(?:\.| ?[\[(]dot[\])] ?){_LABEL}){{0,8}})|\[[0-9a-fA-F.:IPv]{{7,45}}\]"
+    rf"(?P<host>{_LABEL})(?P<rest>(?:(?:\.| ?[\[(]dot[\])] ?){_LABEL}){{0,8}})"
+    r"|\[[0-9a-fA-F.:IPv]{7,45}\]"
 )
 _LOCAL_BACKWARDS = re.compile(
-    rf"[0-9{SPACED}_%+-](?:[0-9{SPACED}._%+-]|'(?=[A-Za-z]\b)|'(?=[a-zA-Z]\.)){{0,127}}|\"[^\"\n@]{{1,64}}\""
+    rf"(?:[0-9{SPACED}._%+-]|'(?=[A-Za-z]\b)){{1,128}}+|\"[^\"\n@]{{1,64}}\""
 )
 _UNSPACED_LOCAL = re.compile(r"\w{1,8}")
 _UNSPACED_DOMAIN = re.compile(r"\w{1,20}\.(?:[a-z]{2,10}(?:\.[a-z]{2})?|\w{2})")
@@ -27,8 +28,9 @@ def find(text: str) -> Iterator[Span]:
         behind = len(text) - at.start()
         local, domain = _LOCAL_BACKWARDS.match(backwards, behind), _DOMAIN.match(text, at.end())
         if local and domain:
-            if _is_host(domain, dotted_local="." in local[0]):
-                yield at.start() - len(local[0].rstrip(".-")), domain.end(), "email"
+            name = local[0].rstrip(".-")
+            if name and _is_host(domain, dotted_local="." in name):
+                yield at.start() - len(name), domain.end(), "email"
         elif (local := local or _UNSPACED_LOCAL.match(backwards, behind)) and (
             domain := _UNSPACED_DOMAIN.match(text, at.end())
         ):

@@ -24,9 +24,7 @@ Visit = Callable[[Leaf], str]
 def rebuilt(fields: dict[str, Any], visit: Visit) -> dict[str, Any]:
     """The fields, with each leaf replaced by what `visit` makes of it."""
     return {
-        name: _name(value, visit)
-        if name == "kind" and isinstance(value, str)
-        else _value(value, "", "", (), visit)
+        name: _value(value, "action" if name in ("kind", "steps") else "", "", (), visit)
         for name, value in fields.items()
     }
 

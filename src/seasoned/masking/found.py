@@ -6,10 +6,8 @@ from typing import NamedTuple, NoReturn
 
 from seasoned.masking.numbers import is_amount
 from seasoned.masking.view import Span, lowered
-from seasoned.masking.vocabulary import is_unspaced, words
+from seasoned.masking.vocabulary import ORDINARY, PARTICLES, is_unspaced
 
-_ORDINARY = words("names", "ordinary")
-_PARTICLES = words("names", "particles")
 _SEPARATORS = re.compile(r"[\W_]+")
 _LETTER = re.compile(r"[^\W_]")
 _WORDS = re.compile(r"[^\s,;/()]+")
@@ -18,6 +16,7 @@ _DECIMAL = re.compile(r"[0-9][.,][0-9]")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:\n\"*-])\s*$")
 _PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 _HEAD = 2
+_STUB = 4
 _FEW = 64
 _PIECE = 48
 _LONGEST = 200
@@ -38,10 +37,11 @@ class _Value(NamedTuple):
 class Found:
     """The private values of one event. It lives in memory only, and shows none of them."""
 
-    __slots__ = ("_sizes", "_values")
+    __slots__ = ("_sizes", "_stubs", "_values")
 
     def __init__(self, known: "Found | None" = None) -> None:
-        self._values: dict[str, _Value] = dict(known._values) if known else {}
+        self._values: dict[str, tuple[str, str]] = dict(known._values) if known else {}
+        self._stubs: dict[str, str] = dict(known._stubs) if known else {}
         self._sizes: dict[str, set[int]] | None = None
 
     def __repr__(self) -> str:
@@ -52,24 +52,27 @@ class Found:
 
     def add(self, written: str, label: str) -> str:
         """Remember a value. Returns the form in which it is looked for."""
-        key = squeezed(written)
-        if label == "name" or (label == "address" and "," in written):
+        if label == "name" or label == "address":
             parts = _WORDS.findall(written) if label == "name" else written.split(",")
             for part in parts[:8]:
-                if part.lower().strip(".") not in _PARTICLES:
+                if part.lower().strip(".") not in PARTICLES:
                     self._keep(squeezed(part), part.strip(), label)
+        key = squeezed(written)
         self._keep(key, written, label)
         return key
 
     def _keep(self, key: str, written: str, label: str) -> None:
-        short = (label == "name" and key.isalpha()) or (key and is_unspaced(key[0]))
-        if len(key) < (2 if short else 3 if label == "credential" else 4):
+        if key in self._values or (len(key) < 4 and not _may_be_short(key, label)):
+            return
+        self._sizes = None
+        if len(key) < _PIECE:
+            self._values[key] = (label, written[:_LONGEST])
+            if len(key) > _STUB and label in ("email", "reference", "credential"):
+                self._stubs.setdefault(key[:_STUB], key)
             return
         # A long value is looked for piece by piece, which bounds the work at each place.
-        for start in range(0, len(key), _PIECE):
-            piece = key[max(0, min(start, len(key) - _PIECE)) : start + _PIECE]
-            self._values.setdefault(piece, _Value(label, written[:_LONGEST]))
-        self._sizes = None
+        for start in (*range(0, len(key) - _PIECE, _PIECE), len(key) - _PIECE):
+            self._values[key[start : start + _PIECE]] = (label, "")
 
     def spans(self, text: str, own: list[str], identifier: bool = False) -> list[Span]:
         """Where the values stand in a text, whose detectors found the `own` ones already.
@@ -78,43 +81,78 @@ class Found:
         """
         if not self._values:
             return []
-        letters = squeezed(text)
-        hits = [*self._search(letters, own)]
+        sure = self._cut_short(text) if self._stubs and not identifier else []
+        hits = self._search(squeezed(text), own)
         if not hits:
-            return []
+            return sure
         places = [match.start() for match in _LETTER.finditer(text)]
-        sure, doubtful = [], []
+        doubtful: list[Span] = []
         for at, key in hits:
-            value = self._values[key]
+            value = _Value(*self._values[key])
             start, end = places[at], places[at + len(key) - 1] + 1
             if not _stands_alone(text, start, end, key, value):
                 continue
-            if identifier and _WORDY.fullmatch(value.written) and end - start < len(text):
-                if value.label != "name" or " " not in value.written:
-                    continue
-            if len(key) < _PIECE and value.label == "credential":
+            if identifier and _is_wording(value) and (end - start < len(text) or "_" in text):
+                continue
+            if value.label == "credential":
                 start, end = _with_marks(text, start, end, value.written)
             span = (start, end, value.label)
             (doubtful if _is_ordinary(text, start, end, key, value) else sure).append(span)
         return sure + _beside_a_name(text, doubtful, sure)
 
-    def _search(self, letters: str, own: list[str]) -> Iterator[tuple[int, str]]:
-        if len(self._values) <= _FEW:
-            for key in self._values:
-                if key in letters and (len(own) > _FEW or letters.count(key) > own.count(key)):
-                    at = -1
-                    while (at := letters.find(key, at + 1)) >= 0:
-                        yield at, key
-            return
+    def _cut_short(self, text: str) -> list[Span]:
+        """The start of a value at the very end of a text, as in a title that was cut to size."""
+        end = len(text.rstrip(".…"))
+        tail = text[max(0, end - _PIECE) : end].rpartition(" ")[2].rpartition('"')[2]
+        if len(tail) < _STUB or tail.isalpha():
+            return []
+        stub = squeezed(tail)
+        key = self._stubs.get(stub[:_STUB], "")
+        if not key.startswith(stub) or len(stub) < _STUB or is_amount(text, end - len(tail), end):
+            return []
+        label, written = self._values[key]
+        is_start = written.lower().lstrip("#").startswith(tail.lower().lstrip("#"))
+        return [(end - len(tail), end, label)] if is_start and "_" not in tail else []
+
+    def _search(self, letters: str, own: list[str]) -> list[tuple[int, str]]:
+        if len(self._values) <= _FEW and len(own) <= _FEW:
+            return [
+                (at, key)
+                for key in self._values
+                if key in letters and letters.count(key) > own.count(key)
+                for at in _places(key, letters)
+            ]
         if (sizes := self._sizes) is None:
             sizes = {}
             for key in self._values:
                 sizes.setdefault(key[:_HEAD], set()).add(len(key))
             self._sizes = sizes
-        for at in range(len(letters) - 1):
-            for size in sizes.get(letters[at : at + _HEAD], ()):
-                if (key := letters[at : at + size]) in self._values:
-                    yield at, key
+        return [
+            (at, key)
+            for at in range(len(letters) - 1)
+            for size in sizes.get(letters[at : at + _HEAD], ())
+            if (key := letters[at : at + size]) in self._values
+        ]
+
+
+def _places(key: str, letters: str) -> Iterator[int]:
+    at = letters.find(key)
+    while at >= 0:
+        yield at
+        at = letters.find(key, at + (_PIECE if len(key) == _PIECE else 1))
+
+
+def _may_be_short(key: str, label: str) -> bool:
+    if len(key) < 2:
+        return False
+    if is_unspaced(key[0]) or (label == "name" and key.isalpha()):
+        return True
+    return len(key) == 3 and (label == "credential" or not (key.isalpha() or key.isdigit()))
+
+
+def _is_wording(value: _Value) -> bool:
+    is_full_name = value.label == "name" and " " in value.written
+    return bool(_WORDY.fullmatch(value.written)) and not is_full_name
 
 
 def _stands_alone(text: str, start: int, end: int, key: str, value: _Value) -> bool:
@@ -133,9 +171,9 @@ def _stands_alone(text: str, start: int, end: int, key: str, value: _Value) -> b
         return len(key) > 9 or not is_amount(text, start, end)
     if is_unspaced(key[0]):
         return True
-    if len(key) > 5 and end - start == len(key) and not _WORDY.fullmatch(value.written):
-        if value.label not in ("name", "address"):
-            return True
+    is_code = value.label not in ("name", "address") and not _WORDY.fullmatch(value.written)
+    if is_code and len(key) > 5 and end - start == len(key):
+        return True
     joined_left = _is_letter(before) and not (before.islower() and text[start].isupper())
     joined_right = _is_letter(after) and not (after.isupper() and text[end - 1].islower())
     if key.isalpha() and value.written.isalpha() and end - start > len(key):
@@ -158,7 +196,7 @@ def _with_marks(text: str, start: int, end: int, written: str) -> tuple[int, int
 
 def _is_ordinary(text: str, start: int, end: int, key: str, value: _Value) -> bool:
     """Whether the value is also an everyday word, and is not written here as a name is."""
-    if not key.isalpha() or key[0] > "\u0530" or (len(key) > 3 and key not in _ORDINARY):
+    if not key.isalpha() or key[0] > "\u0530" or (len(key) > 3 and key not in ORDINARY):
         return False
     if not text[start:end].istitle() or value.label not in ("name", "address"):
         return len(text) > end - start

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from seasoned.masking.view import fold
-from seasoned.masking.vocabulary import roles, roles_before, words
+from seasoned.masking.vocabulary import PARTICLES, roles, roles_before, words
 
 AMOUNT = "amount"
 LONGEST_KEY = 64
@@ -18,7 +18,6 @@ _BARE_NAME = words("key_parts", "bare_name")
 _PUBLIC = words("key_parts", "public")
 _AMOUNT = words("key_parts", "amount")
 _NOTHING = words("key_parts", "nothing")
-_PARTICLES = words("names", "particles")
 _MARKERS = frozenset({"number", "no", "num", "nr", "code"})
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|(?<=last)4")
 _NUMBER = re.compile(r"-?[0-9]{1,14}(?:[.,][0-9]+)*|-?[0-9]+0000")
@@ -96,6 +95,8 @@ def _settled(
         case "person?":
             if _is_written_as_name(value, fewest=1):
                 return "name"
+            if value.isalnum() and not value.isalpha() and len(value) > 3:
+                return "reference"
             return _settled("code?", key, outer, value, siblings)
         case "code?":
             code = 3 < len(value) < 65 and _CODELIKE.fullmatch(value) and "@" not in value
@@ -120,7 +121,7 @@ def _is_prose(value: str) -> bool:
 
 
 def _is_written_as_name(value: str, fewest: int) -> bool:
-    names = [word for word in value.replace(",", " ").split() if word not in _PARTICLES]
+    names = [word for word in value.replace(",", " ").split() if word not in PARTICLES]
     if len(value) > 80 or any(char.isdigit() or char in "_@/:(" for char in value):
         return False
     if value[0] > "\u0590" and not value[0].isupper():

@@ -14,7 +14,7 @@ from seasoned.masking.fields import Leaf, rebuilt
 from seasoned.masking.found import Found
 from seasoned.masking.keys import AMOUNT
 from seasoned.masking.redaction import Redaction, Redactor
-from seasoned.masking.view import Span, View, merged, replaced
+from seasoned.masking.view import Span, View, blanked, labelled, merged
 
 _LABELS = "email|phone|date|reference|credential|card|iban|id|name|address|redacted"
 _NO_RULES = Masking()
@@ -95,7 +95,7 @@ class Masker:
         return _settled(self._redact, text) if self._redactor else text
 
     def _redact(self, text: str) -> str:
-        return replaced(text, self._placeholders(text) + self._redactions(View(text)))
+        return labelled(text, self._placeholders(text) + self._redactions(View(text)))
 
     def _redactions(self, view: View) -> list[Span]:
         return view.as_written(self._redactor.find(view.text)) if self._redactor else []
@@ -108,12 +108,13 @@ class Masker:
     def _read(self, text: str, found: Found, label: str = "") -> _Reading:
         """Find what is private in a text, or take all of it if its key gave it a `label`."""
         masked = self._placeholders(text)
-        view = View(replaced(text, masked, blank=True) if masked else text)
-        if label == AMOUNT:
-            spans, kept = [], [(0, len(text), AMOUNT)]
-        else:
+        view = View(blanked(text, masked) if masked else text)
+        spans: list[Span] = []
+        kept = [(0, len(text), AMOUNT)]
+        if label != AMOUNT:
             spans, kept = detect(view.text)
-            spans, kept = view.as_written(spans), view.as_written(kept)
+            if view.is_shifted:
+                spans, kept = view.as_written(spans), view.as_written(kept)
             if label:
                 spans.insert(0, (0, len(text), label))
         if self._patterns:
@@ -126,7 +127,10 @@ class Masker:
         if self._exceptions:
             allowed = merged((*m.span(), "") for e in self._exceptions for m in e.finditer(text))
             spans, kept = _outside(spans, allowed), merged(kept + allowed)
-        own = [found.add(View(text[a:b]).text, name) for a, b, name in _outside(spans, masked)]
+        own = [
+            found.add(View(text[start:end]).text if view.is_shifted else view.text[start:end], name)
+            for start, end, name in (_outside(spans, masked) if masked else spans)
+        ]
         if self._redactor:
             spans = self._redactions(View(text)) + spans
         return _Reading(text, view, spans, kept, own, masked)
@@ -135,4 +139,4 @@ class Masker:
         spans = reading.spans
         if elsewhere := found.spans(reading.view.text, reading.own, identifier):
             spans = spans + _outside(reading.view.as_written(elsewhere), reading.kept)
-        return replaced(reading.text, reading.masked + spans) if spans else reading.text
+        return labelled(reading.text, reading.masked + spans) if spans else reading.text

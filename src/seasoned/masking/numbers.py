@@ -3,7 +3,14 @@
 import re
 
 from seasoned.masking import checks
-from seasoned.masking.context import Cue, Strength, currency_before, unit_after
+from seasoned.masking.context import (
+    Cue,
+    Strength,
+    counts_something,
+    cue_before,
+    currency_before,
+    unit_after,
+)
 
 _GROUP = r"(?:[0-9]++|\(\+?[0-9]{1,5}\))"
 _NOT_AN_AMOUNT = r"(?![0-9]++(?::[0-9]|,[0-9]{1,3}\b|\.[0-9]{1,2}\b(?![.-][0-9])|[A-Za-z%]))"
@@ -28,7 +35,20 @@ _YEARS = re.compile(r"(?:19|20)[0-9]{2}(?:[-/ ](?:19|20)[0-9]{2})+")
 _FEWEST = {"phone": 6, "card": 4, "id": 5, "address": 4, "credential": 3}
 
 
-def trimmed(text: str, start: int, end: int) -> int:
+def extent(text: str, at: int, earliest: int) -> tuple[int, int]:
+    """Where the run of digits that has its first digit `at` starts and ends."""
+    run = None
+    if at > earliest and text[at - 1] in "+(":
+        bracketed = at - 1 > earliest and text[at - 2 : at] in ("(+", "+(")
+        run = (bracketed and RUN.match(text, at - 2)) or RUN.match(text, at - 1)
+    run = run or RUN.match(text, at)
+    start, end = (run.start(), _trimmed(text, *run.span())) if run else (at, at + 1)
+    if text[start] == "(" and text.find(")", start, end) == end - 1:
+        return at, end - 1
+    return start, max(end, at + 1)
+
+
+def _trimmed(text: str, start: int, end: int) -> int:
     """Leave out a last group that counts something, as in `48213 3 times`."""
     head, space, last = text[start:end].rpartition(" ")
     if not space or _AMOUNT.fullmatch(text, start, end) or last[0] in "0(" or head in "+":
@@ -40,9 +60,11 @@ def trimmed(text: str, start: int, end: int) -> int:
 
 
 def is_amount(text: str, start: int, end: int) -> bool:
-    """Whether a currency or a unit stands next to the number."""
+    """Whether a currency, a unit or a word such as "limit" stands next to the number."""
     return bool(_AMOUNT.fullmatch(text, start, end)) and (
-        unit_after(text, end) in ("currency", "unit") or currency_before(text, start)
+        counts_something(text, end)
+        or currency_before(text, start)
+        or cue_before(text, start).role == "amount"
     )
 
 
@@ -86,7 +108,7 @@ def _counts(run: str, digits: str, after: str, cue: Cue) -> bool:
     if cue.strength is Strength.NAMED:
         if after == "unit":
             return size < 4 or digits[-1] == "0"
-        return (is_round and size < 7) or (size == 3 and digits[-1] == "0")
+        return after != "link" and ((is_round and size < 7) or (size == 3 and digits[-1] == "0"))
     if cue.strength is Strength.LOOSE:
         return digits.endswith("00") or after == "unit" or not (run.isdigit() or size > 7)
     if is_round:

@@ -8,7 +8,9 @@ from seasoned.masking import keys
 from seasoned.masking.view import Span
 
 _HINT = re.compile(r"""=|:(?:(?<=["']:)| ?["'])|_[a-z0-9]{1,20}:""")
-_KEY = r"""(?<![\w-])(?P<key>[^\W\d][\w-]{0,63}+(?: \w{1,20}+){0,2}?(?=\\{0,7}["'] ?:)|[^\W\d][\w-]{0,63}+)(?P<quote>\\{0,7}["'])?"""
+_QUOTE = r"""\\{0,7}["']"""
+_MORE_WORDS = rf"(?:(?: \w{{1,20}}+){{1,2}}(?={_QUOTE} ?:))?"
+_KEY = rf"(?<![\w-])(?P<key>[^\W\d][\w-]{{0,63}}+{_MORE_WORDS})(?P<quote>{_QUOTE})?"
 _TOKEN = re.compile(rf"{_KEY} ?(?P<sign>=>|:(?!//)|=(?!=))[ \t]{{0,8}}|[\[\]{{}}]")
 _SIBLING = re.compile(r"""(\w{1,64})\\{0,7}["']? ?[:=]""")
 _OPENING = re.compile(r"""[bu]?(\\{0,7})(["'])""")
@@ -40,7 +42,9 @@ def _value(text: str, place: int) -> tuple[int, int, int] | None:
 
 def _siblings(text: str, place: int) -> list[str]:
     before = text[max(0, place - _NEAR) : place].rpartition("{")[2]
-    return _SIBLING.findall(before + text[place : place + _NEAR].partition("}")[0])
+    return _SIBLING.findall(
+        before + text[place : place + _NEAR].partition("}")[0].partition("{")[0]
+    )
 
 
 def find(text: str) -> Iterator[Span]:

@@ -16,13 +16,19 @@ CASED = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0300-\u052f\u1e00-\u1eff
 SPACED = CASED + "\u0531-\u0586\u05d0-\u05ea\u0620-\u065f\u066e-\u06d3\u0900-\u0963\u0970-\u0dff"
 UNSPACED = "\u0e01-\u0eff\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 
-_ODD = re.compile(r"(?![0-9])\d|[\xa0\u066a-\u066c\u2000-\u2019\u202f\u2212\u3000\uff01-\uff5e]")
+_ZEROS = (0x660, 0x6F0, *range(0x966, 0xDE7, 0x80), 0xE50, 0xED0, 0xF20, 0x1040, 0x17E0, 0x1810)
+_DIGITS = "".join(f"{chr(zero)}-{chr(zero + 9)}" for zero in _ZEROS)
+# The Japanese long-vowel mark is typed for a hyphen between digits.
+_ODD = re.compile(
+    rf"[{_DIGITS}\xa0\u066a-\u066c\u2000-\u2019\u202f\u2212\u3000\u30fc\uff01-\uff5e](?<!\Dー)"
+)
+_INVISIBLE = "\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 _ESCAPE = re.compile(
-    r"\\{1,8}(?:u([0-9a-fA-F]{4})|([nrt]))|%(2[03BCFbcf]|3[ADad]|40)"
-    r"|[\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+    rf"[\\%{_INVISIBLE}](?:(?<=\\)\\{{0,7}}(?:u([0-9a-fA-F]{{4}})|([nrt]))"
+    r"|(?<=%)(2[03BCFbcf]|3[ADad]|40)|(?<![\\%]))"
 )
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f\u093c]")
-_LOOKALIKES = dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-") | {
+_LOOKALIKES = dict.fromkeys("\u2010\u2011\u2012\u2013\u2212\u30fc", "-") | {
     "\u066a": "%",
     "\u066b": ".",
     "\u066c": ",",
@@ -65,6 +71,10 @@ class View:
         self._shifts.append(self._shifts[-1] + len(match[0]) - len(char))
         return char
 
+    @property
+    def is_shifted(self) -> bool:
+        return bool(self._places)
+
     def as_written(self, spans: list[Span]) -> list[Span]:
         """The same spans, as places in the text that this is a view of."""
         if not self._places:
@@ -91,9 +101,19 @@ def merged(spans: Iterable[Span]) -> list[Span]:
     return result
 
 
-def replaced(text: str, spans: list[Span], blank: bool = False) -> str:
-    """Put each span's label in its place, or as many blanks as it is long."""
-    parts, done = [], 0
+def labelled(text: str, spans: list[Span]) -> str:
+    """Put each span's label in its place."""
+    return _replaced(text, spans, blank=False)
+
+
+def blanked(text: str, spans: list[Span]) -> str:
+    """Put blanks in each span's place, so that every other place stays where it was."""
+    return _replaced(text, spans, blank=True)
+
+
+def _replaced(text: str, spans: list[Span], blank: bool) -> str:
+    parts: list[str] = []
+    done = 0
     for start, end, label in merged(spans) if len(spans) > 1 else spans:
         parts += text[done:start], BLANK * (end - start) if blank else f"[{label}]"
         done = end

@@ -51,11 +51,14 @@ def _role(word: str, known: Mapping[str, str]) -> str:
 _BEFORE = roles("before")
 _NOT_UNITS = words("before", "link") | words("before", "preposition") | {"new", "united", "south"}
 _AFTER = (
-    dict.fromkeys(cldr("currencies") - _NOT_UNITS, "currency")
+    dict.fromkeys(words("before", "link"), "link")
+    | dict.fromkeys(cldr("currencies") - _NOT_UNITS, "currency")
     | dict.fromkeys(cldr("units") - _NOT_UNITS, "unit")
     | roles("after")
 )
 CURRENCY_CODES = cldr("currency_codes")
+ORDINARY = words("names", "ordinary")
+PARTICLES = words("names", "particles")
 
 
 @lru_cache(maxsize=8192)
@@ -63,7 +66,8 @@ def roles_before(word: str) -> tuple[str, ...]:
     """The role of a word, or of each word in a run without spaces, from last to first."""
     if not is_unspaced(word[0]):
         return (_role(word, _BEFORE),)
-    found, word = [], fold(word)
+    found: list[str] = []
+    word = fold(word)
     while word and len(found) < 6:
         tails = (word[-size:] for size in range(min(len(word), _LONGEST_UNSPACED), 0, -1))
         tail = next((tail for tail in tails if tail in _BEFORE), word[-1])
@@ -74,7 +78,7 @@ def roles_before(word: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=8192)
 def role_after(word: str) -> str:
-    """`currency`, `unit`, `marker` or nothing."""
+    """`currency`, `unit`, `marker`, `link` or nothing."""
     if word in CURRENCY_CODES:
         return "currency"
     if not is_unspaced(word[0]):

@@ -1,0 +1,156 @@
+"""Credentials in prose: what follows a word such as "password", "PIN" or "API key"."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+
+from seasoned.masking.codes import is_measure
+from seasoned.masking.context import counts_something
+from seasoned.masking.view import BLANK, CASED, UNSPACED, Span, fold, lowered
+from seasoned.masking.vocabulary import is_unspaced, roles_before, words, written
+
+_KINDS = {
+    spelling: kind
+    for kind in ("key", "code", "password")
+    for word in written("credentials", kind)
+    for spelling in (word, fold(word))
+}
+_REACH = {"password": 7, "code": 5, "key": 5}
+_COPULAS = words("credentials", "copula")
+_TOWARDS = words("credentials", "towards")
+_CHANGE = re.compile("|".join(words("credentials", "change")))
+_STATES = words("credentials", "state")
+_ADJECTIVE = re.compile(
+    "(?:ed|ing|ble|ive|[oa]ry|ial|ical|[ae]nt|ous|ly|ful|less|ig|lich|bar|[ai]d[ao]|oire|ori[ao])$"
+)
+_ENDING = re.compile(f"[{CASED}]{{0,8}}")
+_STOPS = "。、،।"
+_PIECE = re.compile(
+    r"[\"“«`'](?P<quoted>[^\n\"“”«»`'\0]{3,100})[\"”»`'](?!\w)|「(?P<cornered>[^」\n\0]{3,100})」"
+    rf"|[{UNSPACED}]+|[:=\n{_STOPS}]|[0-9]{{3}}[ -][0-9]{{3}}\b(?![ -][0-9])|[0-9]{{4,}}(?=[,;])"
+    rf"|(?:[^ \t\r\n\"“”«»「」{_STOPS},;{UNSPACED}]|[,;](?=[!-~]))+|[,;]"
+)
+_WRAPPED = re.compile(r"(?:\*\*|[(\['`<])*+(.*?)(?:\*\*|[.,)\]'`>?:\\])*")
+_CLAUSE_END = re.compile(r"\s*(?:$|[\n.,;!)(]|(?:and|but|und|et|y|e|है)(?:\s|$)|[^\x00-\u0dff])")
+_WORDLIKE = re.compile(
+    r"[^\W\d_]++(?:[-_./'][^\W\d_]++)*+(?:_v?[0-9])?(?:\(\)?)?!*|https?://.*|[/{].*|.*=[^=].*"
+)
+_NUMBER = re.compile("[0-9]+(?:[ -][0-9]+)?")
+
+
+def _alternatives(options: Iterable[str]) -> str:
+    """A pattern for any of the words, as a tree, so that a miss costs few comparisons."""
+    branches = [
+        re.escape(first) + _alternatives(word[1:] for word in group) if first else ""
+        for first, group in groupby(sorted(options), key=lambda word: word[:1])
+    ]
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(reversed(branches))})"
+
+
+_LATIN_CUE = re.compile(f"[^a-z]({_alternatives(word for word in _KINDS if word[0] < 'ɐ')})")
+_OTHER_CUE = re.compile(f"({_alternatives(word for word in _KINDS if word[0] > 'ɐ')})")
+_IN_COMPOUND = re.compile("(passwor[dt]|kennwort|wachtwoord|schlüssel|lösenord)")
+
+
+def find(text: str) -> Iterator[Span]:
+    padded = f" {lowered(text)}"
+    cues = [*_LATIN_CUE.finditer(padded)]
+    if not text.isascii():
+        cues += _OTHER_CUE.finditer(padded)
+    if "wor" in padded or "woord" in padded or "ü" in padded or "ö" in padded:
+        cues += _IN_COMPOUND.finditer(padded)
+    done = 0
+    for start, word in sorted({(cue.start(1) - 1, cue[1]) for cue in cues}) if cues else ():
+        if start >= done and (span := _announced(text, start, word)):
+            done = span[1]
+            yield (*span, "credential")
+
+
+def _announced(text: str, start: int, cue: str) -> tuple[int, int] | None:
+    end = start + len(cue)
+    if not is_unspaced(cue[0]) and (ending := _ENDING.match(text, end)):
+        end = ending.end()
+        after = text[end : end + 1]
+        if (len(cue) < 5 and ending[0] not in ("", "s")) or after == "_" or after.isdigit():
+            return None
+    changed = bool(_CHANGE.search(fold(text[max(0, start - 30) : end + 20])))
+    flag = text[max(0, start - 2) : start] == "--"
+    return _value(text, end, _KINDS[cue], "=" if flag else "", changed)
+
+
+def _value(text: str, place: int, kind: str, lead: str, changed: bool) -> tuple[int, int] | None:
+    """The first thing after the cue, within its sentence, that looks like what it announces.
+
+    `lead` is how the last piece introduced the next: by `=`, `:`, a word such as "is", or not.
+    """
+    pieces = islice(_PIECE.finditer(text, place, place + 400), _REACH[kind])
+    for distance, piece in enumerate(pieces):
+        close = bool(lead) or not distance
+        if group := piece.lastgroup:
+            if _is_secret(piece[group], kind, close) or (kind != "key" and close):
+                return None if fold(piece[group]) in _STATES else piece.span(group)
+            continue
+        bare = _WRAPPED.fullmatch(piece[0]) if piece[0] != "\n" else None
+        word = bare[1] if bare else ""
+        start = piece.start() + (bare.start(1) if bare else 0)
+        end = start + len(word)
+        if _is_secret(word, kind, close):
+            return None if word.isdigit() and counts_something(text, end) else (start, end)
+        if _is_plain_secret(word, kind, lead) and (lead == "=" or _CLAUSE_END.match(text, end)):
+            return start, end
+        if _ends_the_search(piece[0], word, kind, lead):
+            return None
+        lead = _lead(piece[0], distance, changed) or ("" if word else lead)
+    return None
+
+
+def _ends_the_search(piece: str, word: str, kind: str, lead: str) -> bool:
+    if piece[-1] in ".?!;。।" or (piece == "\n" and lead != ":"):
+        return True
+    if BLANK in word:
+        return kind != "key" and bool(lead)
+    return bool(word) and not lead and roles_before(word[:30])[0] in ("amount", "standard")
+
+
+def _lead(piece: str, distance: int, changed: bool) -> str:
+    if piece in (":", "="):
+        return piece if distance < 3 else ""
+    word = fold(piece.rstrip(":"))
+    labelled = piece[-1] == ":" and distance < 2
+    return "is" if labelled or word in _COPULAS or (changed and word in _TOWARDS) else ""
+
+
+def _is_plain_secret(word: str, kind: str, lead: str) -> bool:
+    """Whether an ordinary-looking word is given as the value, and does not describe it."""
+    if not lead or BLANK in word or (kind != "password" and lead == "is"):
+        return False
+    fewest = 12 if kind != "password" else 6 if lead == "is" else 4
+    folded = fold(word.rstrip("!"))
+    if len(folded) < fewest or folded in _STATES or word[0] >= "\u0530" or "_" in word:
+        return False
+    return word[0].isalpha() and not _ADJECTIVE.search(folded) and "://" not in word
+
+
+def _is_secret(word: str, kind: str, close: bool) -> bool:
+    """Whether no sentence would hold this word for another reason."""
+    if len(word) < 3 or BLANK in word or is_unspaced(word[0]):
+        return False
+    if _NUMBER.fullmatch(word):
+        if kind == "key" or (word.endswith("00") and not close):
+            return False
+        if len(word) == 3:
+            return kind == "code" and close and word.isdigit()
+        return word.isdigit() or len(word) > 6
+    if len(word) < (8 if kind == "key" else 5) or " " in word or _WORDLIKE.fullmatch(word):
+        return False
+    if not any(map(str.isalpha, word)) or is_measure(word) or _is_standard(word):
+        return False
+    digits = sum(map(str.isdigit, word))
+    if kind == "key":
+        return digits > 1 or (digits == 1 and not word.islower() and not word.isupper())
+    return bool(digits) or any(char in "!@#$%^&*+~" for char in word.rstrip("!"))
+
+
+def _is_standard(word: str) -> bool:
+    stem = word.rstrip("0123456789.-")
+    return 2 < len(stem) < len(word) < 10 and roles_before(stem) == ("standard",)
