@@ -62,6 +62,9 @@ class Book:
         else:
             other = self.resolve(entry.into)
         episode = self.episodes[entry.episode]
+        # Only an import can bring work for, or a merge of, an episode that is merged already.
+        while episode.merged_into and entry.what in ("filed", "merged"):
+            episode = self.episodes[episode.merged_into]
         touched = [episode] if other is None or other is episode else [episode, other]
         before = [(one.lookup_keys(), one.live, _on_show(one)) for one in touched]
 
@@ -69,10 +72,10 @@ class Book:
             pass
         elif isinstance(entry, Filing):
             self._file(episode, entry, counted_on=other)
-        elif other:
-            _merge(episode, other, same_meaning=entry.same_meaning)
-        else:
+        elif other is None:
             _rule(episode, entry)
+        elif other is not episode:
+            _merge(episode, other, same_meaning=entry.same_meaning)
 
         for one, (keys, live, on_show) in zip(touched, before, strict=True):
             one.entries += 1

@@ -17,6 +17,7 @@ class Identity:
     names: tuple[str, ...]  # the current one first
     id: int | None  # None until an event names the agent
     version: int = 0
+    redactions: int = 0  # the number of the newest, read here to spare a recall a round trip
 
     @property
     def name(self) -> str:
@@ -36,7 +37,8 @@ class Locked:
 
 async def find(reader: Reader, tenant: str, name: str) -> Identity:
     (row,) = await reader.fetch(_SQL["find"], tenant, name)
-    return Identity(tenant, (row["name"], *row["formers"]), row["id"], row["version"] or 0)
+    names = row["name"], *row["formers"]
+    return Identity(tenant, names, row["id"], row["version"] or 0, row["redactions"])
 
 
 async def every(reader: Reader, tenant: str | None = None) -> list[Identity]:

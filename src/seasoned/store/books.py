@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -20,7 +21,15 @@ _SQL = queries("books")
 
 read_episode = TypeAdapter(Episode).validate_json
 read_entry = TypeAdapter[Entry](Entry).validate_json
+read_filing = TypeAdapter(Filing).validate_json
 _read_piece = TypeAdapter(Piece).validate_json
+
+
+@dataclass(frozen=True, slots=True)
+class Filed:
+    agent_id: int
+    filing: Filing
+    episode: Episode
 
 
 @dataclass(slots=True)
@@ -54,6 +63,16 @@ async def fetch(reader: Reader, needs: Mapping[int, Needs]) -> defaultdict[int, 
     keys = _columns((agent, need.keys) for agent, need in needs.items())
     found = defaultdict(list)
     for row in await reader.fetch(_SQL["episodes"], *ids, *keys):
+        found[row["agent_id"]].append(read_episode(row["state"]))
+    return found
+
+
+async def latest_under(
+    reader: Reader, keys: Mapping[int, Iterable[str]], limit: int
+) -> defaultdict[int, list[Episode]]:
+    """For each agent, up to `limit` episodes under each of its keys."""
+    found = defaultdict(list)
+    for row in await reader.fetch(_SQL["latest_under"], *_columns(keys.items()), limit):
         found[row["agent_id"]].append(read_episode(row["state"]))
     return found
 
@@ -96,14 +115,31 @@ async def record(reader: Reader, agent_id: int) -> list[Entry]:
     return [read_entry(row["entry"]) for row in rows]
 
 
-async def episode_of_event(reader: Reader, agent_id: int, key: str) -> Episode | None:
-    """The episode that holds this event's verdict now."""
-    rows = await reader.fetch(_SQL["entries_of_event"], key)
-    ids = [read_entry(row["entry"]).episode for row in rows if row["agent_id"] == agent_id]
-    if not ids:
-        return None
-    found = await fetch(reader, {agent_id: Needs(ids={ids[-1]})})
-    return Book(found[agent_id]).resolve(ids[-1])
+async def reword(connection: Connection, agent_id: int, entries: Mapping[int, Entry]) -> None:
+    """Replace the entries at these places in the agent's record."""
+    rows = [{"place": place, "entry": entry} for place, entry in entries.items()]
+    await connection.execute(_SQL["reword"], agent_id, rows, timeout=SLOW_TIMEOUT)
+
+
+async def verdicts_of(reader: Reader, key: str, tenant: str) -> dict[Source, Filed]:
+    """An event's newest verdict for each side, with the episode that holds it now."""
+    newest: dict[Source, tuple[int, Filing]] = {}
+    for row in await reader.fetch(_SQL["entries_of_event"], key, tenant):
+        filing = read_filing(row["entry"])
+        newest[filing.source] = row["agent_id"], filing
+    verdicts = {}
+    for source, (agent_id, filing) in newest.items():
+        found = await fetch(reader, {agent_id: Needs(ids={filing.episode})})
+        if episode := Book(found[agent_id]).resolve(filing.episode):
+            verdicts[source] = Filed(agent_id, filing, episode)
+    return verdicts
+
+
+async def lesson_before(
+    reader: Reader, agent_id: int, episode: str, time: datetime
+) -> Filing | None:
+    entry = await reader.fetchval(_SQL["lesson_before"], agent_id, episode, time)
+    return read_filing(entry) if entry else None
 
 
 async def save(

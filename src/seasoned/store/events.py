@@ -1,10 +1,11 @@
 """The state of each event, and the masked events that wait for a model."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from seasoned.domain.events import EventType, Status
 from seasoned.store.database import SLOW_TIMEOUT, Connection, Reader, queries
 
 _SQL = queries("events")
@@ -44,6 +45,25 @@ class Deferral:
     payload: str
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Fate:
+    """What became of an event: its row in `events`, less the agent's id."""
+
+    key: str
+    type: EventType
+    state: State
+    time: datetime
+    tenant: str | None = None
+    reason: str | None = None
+    cause: str | None = None
+    topic: str | None = None
+    partition: int | None = None
+    offset: int | None = None
+    ticket: str | None = None
+    status: Status | None = None
+    held_out: bool | None = None
+
+
 async def look_up(reader: Reader, sought: Sequence[Sought]) -> list[Known]:
     columns = zip(*((one.key, one.tenant, one.agent, one.asker) for one in sought), strict=True)
     return [Known(*row) for row in await reader.fetch(_SQL["look_up"], *columns)]
@@ -58,15 +78,16 @@ async def guards(
 
 
 async def claim(
-    connection: Connection, rows: Sequence[Mapping[str, object]], *, overrule: bool = False
+    connection: Connection, fates: Sequence[tuple[Fate, int | None]], *, overrule: bool = False
 ) -> set[str]:
-    """Store the states, and return the keys of the events that had no lasting state yet.
+    """Store each fate with its agent's id; return the keys of those that had no lasting state.
 
     A replay may `overrule` a lasting state, except that of an erased event.
     """
     timeout = SLOW_TIMEOUT if overrule else None
-    claimed = await connection.fetch(_SQL["claim"], rows, overrule, timeout=timeout)
-    waiting = {row["key"] for row in rows if row["state"] == "deferred"}
+    rows, agents = [fate for fate, _ in fates], [agent for _, agent in fates]
+    claimed = await connection.fetch(_SQL["claim"], rows, agents, overrule, timeout=timeout)
+    waiting = {fate.key for fate in rows if fate.state == "deferred"}
     if over := [row["key"] for row in claimed if row["known"] and row["key"].hex not in waiting]:
         await connection.execute(_SQL["undefer"], over)
     return {row["key"].hex for row in claimed}

@@ -204,7 +204,6 @@ CREATE TABLE plan_items (
     tenant text NOT NULL,
     agent text NOT NULL,
     source text NOT NULL,
-    applied boolean NOT NULL DEFAULT false,
     item jsonb NOT NULL,
     PRIMARY KEY (plan, key, source)
 );

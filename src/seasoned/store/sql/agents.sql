@@ -1,7 +1,8 @@
 -- name: find
 -- Who a name is in a tenant: its id if it has one, and all its names, the current one first.
 SELECT a.id, a.version, n.name,
-       ARRAY(SELECT former FROM former_names WHERE name = n.name ORDER BY former) AS formers
+       ARRAY(SELECT former FROM former_names WHERE name = n.name ORDER BY former) AS formers,
+       (SELECT coalesce(max(id), 0) FROM redactions) AS redactions
 FROM (SELECT coalesce((SELECT name FROM former_names WHERE former = $2), $2) AS name) n
 LEFT JOIN agents a ON a.tenant = $1 AND a.name = n.name
 

@@ -21,6 +21,16 @@ WITH RECURSIVE wanted(agent_id, id) AS (
 SELECT e.* FROM wanted w,
 LATERAL (SELECT agent_id, state FROM episodes WHERE agent_id = w.agent_id AND id = w.id LIMIT 1) e
 
+-- name: latest_under
+-- For each agent ($1) and lookup key ($2), the $3 episodes seen last.
+SELECT w.agent_id, e.state FROM unnest($1::bigint[], $2::text[]) AS w(agent_id, key),
+LATERAL (
+    SELECT e.state FROM episode_keys k,
+    LATERAL (SELECT * FROM episodes WHERE agent_id = k.agent_id AND id = k.episode LIMIT 1) e
+    WHERE k.agent_id = w.agent_id AND k.key = w.key
+    ORDER BY e.last_seen DESC, e.id LIMIT $3
+) e
+
 -- name: next_to_archive
 SELECT state FROM episodes
 WHERE agent_id = $1 AND live AND id <> ALL($2::text[])
@@ -41,7 +51,22 @@ SELECT seq, entry FROM record WHERE agent_id = $1 ORDER BY seq
 
 -- name: entries_of_event
 -- The verdicts that an event has had, the newest last.
-SELECT agent_id, entry FROM record WHERE event = $1 AND what = 'filed' ORDER BY seq
+SELECT agent_id, entry FROM record WHERE event = $1 AND what = 'filed' AND tenant || '' = $2
+ORDER BY seq
+
+-- name: lesson_before
+-- The last verdict with a lesson that an episode had for work before time $3.
+SELECT entry FROM record
+WHERE agent_id = $1 AND episode = $2 AND what = 'filed' AND entry ->> 'lesson' IS NOT NULL
+  AND (entry -> 'stamp' ->> 0)::timestamptz < $3
+ORDER BY seq DESC LIMIT 1
+
+-- name: reword
+-- The one write that alters the record. $2 gives each new entry with its place in the record.
+UPDATE record r SET entry = w.entry
+FROM (SELECT seq, row_number() OVER (ORDER BY seq) - 1 AS place FROM record WHERE agent_id = $1) p
+JOIN json_to_recordset($2) AS w(place bigint, entry jsonb) USING (place)
+WHERE r.agent_id = $1 AND r.seq = p.seq
 
 -- name: append
 INSERT INTO record (agent_id, tenant, entry)

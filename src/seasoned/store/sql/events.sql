@@ -28,13 +28,13 @@ SELECT (SELECT coalesce(max(id), 0) FROM redactions) AS redactions,
 -- Gives each event its state, unless it has a lasting one. Only those returned may be filed.
 INSERT INTO events AS e (key, type, tenant, agent_id, state, reason, cause, topic, partition,
                          "offset", time, ticket, status, held_out)
-SELECT key, type, tenant, agent_id, state, reason, cause, topic, partition,
+SELECT key, type, tenant, ($2::bigint[])[ordinality], state, reason, cause, topic, partition,
        "offset", time, ticket, status, held_out
-FROM json_populate_recordset(NULL::events, $1)
+FROM json_populate_recordset(NULL::events, $1) WITH ORDINALITY AS w
 ORDER BY key
 ON CONFLICT (key) DO UPDATE
 SET state = excluded.state, reason = excluded.reason, cause = excluded.cause, at = now()
-WHERE e.state = 'deferred' OR ($2 AND e.tenant IS NOT NULL)
+WHERE e.state = 'deferred' OR ($3 AND e.tenant IS NOT NULL)
 RETURNING key, xmax <> 0 AS known
 
 -- name: defer

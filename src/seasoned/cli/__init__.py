@@ -1,0 +1,50 @@
+"""The `seasoned` command. Each command imports what it needs when it runs, to start quickly."""
+
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from seasoned.cli import (
+    controls,
+    evaluate,
+    lessons,
+    masking,
+    processes,
+    publishing,
+    replay,
+    setup,
+    tokens,
+)
+from seasoned.cli.output import complain
+from seasoned.domain.errors import SeasonedError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(version("seasoned"))
+        raise typer.Exit
+
+
+@app.callback()
+def _seasoned(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, is_eager=True)] = False,
+) -> None:
+    """Experience for a mesh of agents. Settings are the SEASONED_* variables."""
+
+
+for _group in (processes, setup, publishing, lessons, replay, controls, masking):
+    app.add_typer(_group.app)
+app.add_typer(tokens.app, name="token")
+app.add_typer(evaluate.app, name="eval")
+
+
+def main() -> None:
+    try:
+        app(prog_name="seasoned")
+    except SeasonedError as error:
+        complain(str(error))
+        sys.exit(1)

@@ -1,0 +1,161 @@
+"""`pause`, `resume`, `redact`, `erase`, `export`, `import` and `audit`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from seasoned.cli import direct, files, options
+from seasoned.cli.output import AsJson, counted, print_json, say, table
+from seasoned.domain.errors import SeasonedError
+from seasoned.domain.fields import DEFAULT_TENANT
+
+if TYPE_CHECKING:
+    from seasoned.learning.context import Context
+
+app = typer.Typer()
+
+Pauses = list[tuple[str, str | None]]
+
+
+@app.command(rich_help_panel="Operate")
+def pause(
+    tenant: options.Tenant = DEFAULT_TENANT,
+    agent: options.OnlyAgent = None,
+    as_json: AsJson = False,
+) -> None:
+    """Defer a tenant's or one agent's events, masked, until `resume`. Recall goes on."""
+    from seasoned.learning import pausing
+
+    _show_pauses(
+        direct.with_context(lambda context: pausing.pause(context, tenant, agent, direct.user())),
+        as_json,
+    )
+
+
+@app.command(rich_help_panel="Operate")
+def resume(
+    tenant: options.Tenant = DEFAULT_TENANT,
+    agent: options.OnlyAgent = None,
+    as_json: AsJson = False,
+) -> None:
+    """Lift one agent's pause, or all of a tenant's. The deferred events drain by themselves."""
+    from seasoned.learning import pausing
+
+    _show_pauses(
+        direct.with_context(lambda context: pausing.resume(context, tenant, agent, direct.user())),
+        as_json,
+    )
+
+
+def _show_pauses(pauses: Pauses, as_json: bool) -> None:
+    if as_json:
+        print_json({"paused": [{"tenant": tenant, "agent": agent} for tenant, agent in pauses]})
+    elif pauses:
+        table(["paused tenant", "agent"], [(tenant, agent or "(all)") for tenant, agent in pauses])
+    else:
+        say("Nothing is paused.")
+
+
+def _make_sure(question: str, yes: bool) -> None:
+    if sys.stdin.isatty() and not yes:
+        typer.confirm(f"{question} This cannot be undone.", abort=True, err=True)
+
+
+@app.command(rich_help_panel="Privacy")
+def redact(
+    text: Annotated[
+        str, typer.Argument(help="`-` reads it from standard input, out of the shell's history.")
+    ],
+    yes: options.Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Mask a text everywhere: in all tenants, in what is stored and in all that comes later."""
+    from seasoned.learning import privacy
+
+    text = sys.stdin.read().strip() if text == "-" else text
+    _make_sure("Redact this text in every tenant?", yes)
+    done = direct.with_context(lambda context: privacy.redact(context, text, direct.user()))
+    if as_json:
+        print_json(done)
+    else:
+        where = f"{counted(done.agents, 'agent')} and {counted(done.deferred, 'deferred event')}"
+        say(f"Redacted it in {where}. Kafka holds raw events until its retention ends.")
+
+
+@app.command(rich_help_panel="Privacy")
+def erase(
+    tenant: Annotated[str, typer.Argument(parser=options.name, metavar="TENANT")],
+    yes: options.Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Remove a tenant: its episodes, record, deferred events, spend and tokens."""
+    from seasoned.learning import privacy
+
+    _make_sure(f"Erase the tenant {tenant!r}?", yes)
+    removed = direct.with_context(lambda context: privacy.erase(context, tenant, direct.user()))
+    if as_json:
+        print_json({"tenant": tenant, **removed})
+    else:
+        parts = (counted(number, nouns[:-1]) for nouns, number in removed.items())
+        say(f"Erased {', '.join(parts)}. Kafka holds raw events until its retention ends.")
+
+
+@app.command(rich_help_panel="Operate")
+def export(agent: options.Agent, tenant: options.Tenant = DEFAULT_TENANT) -> None:
+    """Print an agent's episodes as JSON Lines, with their standing and history."""
+    from seasoned.learning import moving
+
+    for line in direct.with_context(lambda context: moving.export(context, tenant, agent)):
+        sys.stdout.buffer.write(line.encode() + b"\n")
+
+
+@app.command("import", rich_help_panel="Operate")
+def import_experience(
+    agent: options.Agent,
+    path: Annotated[
+        Path, typer.Argument(metavar="FILE", exists=True, dir_okay=False, allow_dash=True)
+    ],
+    tenant: options.Tenant = DEFAULT_TENANT,
+    as_json: AsJson = False,
+) -> None:
+    """Add an export to an agent's experience, all or nothing. What it holds already counts once."""
+    from seasoned.learning import moving
+
+    try:
+        record = moving.read_export(files.lines(path))
+    except SeasonedError as error:
+        raise SeasonedError(f"{path}, {error}; nothing was imported") from None
+
+    async def work(context: "Context") -> tuple[int, int]:
+        return await moving.import_record(context, tenant, agent, record, direct.user())
+
+    entries, episodes = direct.with_context(work)
+    if as_json:
+        print_json({"episodes": episodes, "entries": entries})
+    else:
+        say(f"Imported {counted(episodes, 'new episode')} and {entries:,} of history's entries.")
+
+
+@app.command(rich_help_panel="Privacy")
+def audit(limit: Annotated[int, typer.Option(min=1)] = 50, as_json: AsJson = False) -> None:
+    """List the latest redactions, erasures, pauses, imports and applied replays."""
+    from seasoned.store import controls
+
+    rows = direct.with_context(lambda context: controls.audited(context.database.pool, limit))
+    if as_json:
+        print_json({"audit": rows})
+        return
+    table(
+        ["when (UTC)", "action", "by", "detail"],
+        [
+            (
+                f"{row['at']:%Y-%m-%d %H:%M}",
+                row["action"],
+                row["by"],
+                ", ".join(f"{name} {value}" for name, value in row["detail"].items()),
+            )
+            for row in rows
+        ],
+    )

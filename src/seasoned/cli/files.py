@@ -1,0 +1,23 @@
+"""Lines of a file, or of standard input, as people save them."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from seasoned.domain.errors import SeasonedError
+
+STDIN = Path("-")
+
+
+def lines(path: Path, limit: int = -1) -> Iterator[bytes]:
+    """Each line without its ending. One longer than `limit` is cut there, and never held whole."""
+    source = sys.stdin.fileno() if path == STDIN else path
+    try:
+        # Bytes that are not UTF-8 pass through, for the reader of the line to refuse.
+        with open(source, encoding="utf-8-sig", errors="surrogateescape") as file:
+            while line := file.readline(limit):
+                yield line.rstrip("\n").encode(errors="surrogateescape")
+                while line and not line.endswith("\n"):
+                    line = file.readline(limit)
+    except OSError as error:
+        raise SeasonedError(f"cannot read {path}: {error.strerror}") from None

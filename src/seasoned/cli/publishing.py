@@ -1,0 +1,107 @@
+"""`publish`."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from seasoned.cli import direct, files
+from seasoned.cli.output import AsJson, complain, counted, print_json, say, table
+from seasoned.domain.decoding import MAX_EVENT_BYTES, parse_event, read_json
+from seasoned.domain.errors import Unreadable
+from seasoned.settings import Settings
+
+if TYPE_CHECKING:
+    from seasoned.cli.waiting import Named
+
+app = typer.Typer()
+
+_COMPLAINTS = 50
+_IN_FLIGHT = 2000
+
+
+@dataclass(slots=True)
+class _Published:
+    count: int = 0
+    distinct: dict["Named", None] = field(default_factory=dict)
+    refused: list[dict[str, object]] = field(default_factory=list)
+
+    def refuse(self, path: Path, line: int, cause: str) -> None:
+        self.refused.append({"file": str(path), "line": line, "cause": cause})
+        if len(self.refused) <= _COMPLAINTS:
+            complain(f"{path}, line {line}: {cause}")
+
+
+@app.command(rich_help_panel="Learn and recall")
+def publish(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="FILE...", exists=True, dir_okay=False, allow_dash=True, help="JSON Lines."
+        ),
+    ],
+    wait: Annotated[bool, typer.Option("--wait", help="Until each event has a state.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Put events on their topics. Bad lines are reported and left out, and the exit code is 1."""
+    from seasoned.cli import waiting
+    from seasoned.cli.remote import Remote
+
+    remote = Remote() if wait else None
+    if remote:
+        remote("GET", "/api/me")  # Fail before anything is published.
+    published = direct.run(lambda settings: _publish(settings, paths, keep_ids=wait))
+    report: dict[str, Any] = {"published": published.count, "refused": published.refused}
+    if not as_json:
+        left_out = f", and left out {counted(len(published.refused), 'bad line')}"
+        say(f"Published {counted(published.count, 'event')}{left_out * bool(published.refused)}.")
+    if remote:
+        report |= waiting.outcome(remote, list(published.distinct))
+    if as_json:
+        print_json(report)
+    elif remote:
+        say(", ".join(f"{report[state]:,} {state}" for state in waiting.STATES) + ".")
+        if report["reasons"]:
+            headings = ["events", "state", "reason", "cause", "what to do"]
+            table(headings, [list(one.values()) for one in report["reasons"]])
+    if published.refused:
+        raise typer.Exit(1)
+
+
+async def _publish(settings: Settings, paths: Sequence[Path], *, keep_ids: bool) -> _Published:
+    from aiokafka.errors import KafkaError
+
+    from seasoned.domain.errors import SeasonedError
+    from seasoned.kafka import connection, topics
+    from seasoned.kafka.publishing import send_event
+
+    published, sent = _Published(), []
+    if len(await topics.missing_topics(settings, topics.event_topics(settings))) == 4:
+        await topics.ensure_topics(settings, topics.event_topics(settings))
+    async with connection.producer(settings, linger_ms=5, compression_type="lz4") as producer:
+        try:
+            for path in paths:
+                for number, line in enumerate(files.lines(path, MAX_EVENT_BYTES + 1), 1):
+                    if not line.strip():
+                        continue
+                    try:
+                        if len(line) > MAX_EVENT_BYTES:
+                            raise Unreadable(f"over the limit of {MAX_EVENT_BYTES:,} bytes")
+                        event = parse_event(read_json(line))
+                        sent.append(await send_event(producer, settings, event))
+                    except Unreadable as error:
+                        published.refuse(path, number, str(error))
+                        continue
+                    published.count += 1
+                    if keep_ids:
+                        published.distinct[event.tenant, event.type, event.id] = None
+                    if len(sent) >= _IN_FLIGHT:
+                        await asyncio.gather(*sent)
+                        sent.clear()
+            await asyncio.gather(*sent)
+        except KafkaError as error:
+            raise SeasonedError(f"{error}; publishing the file again is safe") from None
+    return published

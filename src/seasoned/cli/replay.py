@@ -1,0 +1,155 @@
+"""`replay`."""
+
+import asyncio
+import signal
+from collections.abc import Mapping, Sequence
+from contextlib import aclosing
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from seasoned.cli import direct, options
+from seasoned.cli.output import AsJson, complain, counted, print_json, progress, say, table
+from seasoned.domain.errors import SeasonedError
+
+if TYPE_CHECKING:
+    from seasoned.learning.context import Context
+    from seasoned.learning.replay.applying import Difference, Look
+    from seasoned.learning.replay.planning import Planned
+    from seasoned.learning.replay.scanning import Scope
+
+app = typer.Typer()
+
+
+def _time(text: str) -> datetime:
+    try:
+        time = datetime.fromisoformat(text)
+        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise typer.BadParameter("should be like 2026-01-05 or 2026-01-05T08:00:00Z") from None
+
+
+@app.command(rich_help_panel="Operate")
+def replay(
+    since: Annotated[
+        datetime | None, typer.Option(parser=_time, metavar="TIME", help="From this event time.")
+    ] = None,
+    until: Annotated[
+        datetime | None, typer.Option(parser=_time, metavar="TIME", help="Before this event time.")
+    ] = None,
+    tenant: options.OnlyTenant = None,
+    agent: options.OnlyAgent = None,
+    model: Annotated[str | None, typer.Option(help="In place of the roster's models.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="At most this many events.")] = None,
+    estimate: Annotated[bool, typer.Option("--estimate", help="Only count the cost.")] = False,
+    apply: Annotated[str | None, typer.Option(metavar="PLAN", help="Apply a saved plan.")] = None,
+    undo_blame: Annotated[
+        bool,
+        typer.Option("--undo-blame", help="Let the new verdicts decide the judge's retirements."),
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Judge the events on Kafka again into a plan, which changes nothing until it is applied."""
+    from seasoned.learning.replay.scanning import Scope
+
+    scope = Scope(since=since, until=until, tenant=tenant, agent=agent, model=model, limit=limit)
+    if since and until and since >= until:
+        raise SeasonedError("--since should be before --until")
+    if apply is not None:
+        if estimate or scope != Scope():
+            raise SeasonedError("--apply takes a whole plan; choose the events when you make it")
+        _apply(apply, undo_blame, as_json)
+    elif estimate:
+        _estimate(scope, as_json)
+    else:
+        _plan(scope, undo_blame, as_json)
+
+
+def _estimate(scope: "Scope", as_json: bool) -> None:
+    from seasoned.learning.replay import planning
+
+    with progress("messages read") as tell:
+        found = direct.with_context(lambda context: planning.estimate(context, scope, tell))
+    if as_json:
+        print_json(found)
+        return
+    calls = counted(found.model_calls, "model call")
+    say(f"{counted(found.events, 'event')} to replay: {calls}, about {found.tokens:,} tokens.")
+    say(f"{counted(found.past_retention, 'event')} past Kafka's retention would stay as filed.")
+    _say_left(found.left)
+
+
+def _plan(scope: "Scope", undo_blame: bool, as_json: bool) -> None:
+    from seasoned.learning.judging import Judges
+    from seasoned.learning.replay.applying import preview
+    from seasoned.learning.replay.planning import Planner
+
+    async def work(context: "Context") -> tuple["Planned", list["Difference"]]:
+        async with aclosing(Judges(context)) as judges:
+            planner = Planner(context, judges, scope, undo_blame=undo_blame)
+            _stop_gently(planner.stop)
+            with progress("messages read") as tell:
+                planned = await planner.run(tell)
+        return planned, await preview(context, planned.plan) if planned.complete else []
+
+    planned, changes = direct.with_context(work)
+    if as_json:
+        print_json({**dict(planned), "changes": changes})
+    else:
+        _show(changes)
+        cost = f"{counted(planned.model_calls, 'model call')} and {planned.tokens:,} tokens"
+        say(f"Plan {planned.plan} holds {counted(planned.events, 'event')}; this run took {cost}.")
+        _say_left(planned.left)
+        if planned.complete:
+            say(f"Nothing has changed yet. To apply it: seasoned replay --apply {planned.plan}")
+    for cause, events in planned.unavailable.items():
+        complain(f"{counted(events, 'event')} not judged: {cause}")
+    if not planned.complete:
+        raise SeasonedError("the plan is not complete; the same command goes on from here")
+
+
+def _stop_gently(stop: asyncio.Event) -> None:
+    """The first signal saves the verdicts that are being paid for; the second ends at once."""
+    loop, signals = asyncio.get_running_loop(), (signal.SIGINT, signal.SIGTERM)
+
+    def first() -> None:
+        complain("saving the verdicts under way; interrupt again to drop them")
+        stop.set()
+        for number in signals:
+            loop.remove_signal_handler(number)
+
+    for number in signals:
+        loop.add_signal_handler(number, first)
+
+
+def _apply(plan: str, undo_blame: bool, as_json: bool) -> None:
+    from seasoned.learning.replay.applying import apply
+
+    applied = direct.with_context(
+        lambda context: apply(context, plan, direct.user(), undo_blame=undo_blame)
+    )
+    if as_json:
+        print_json(applied)
+    elif applied.already_applied:
+        say(f"Plan {plan} was applied before; nothing changed.")
+    else:
+        _show(applied.changes)
+        say(f"Applied plan {plan} to {counted(applied.events, 'event')}.")
+
+
+def _show(changes: Sequence["Difference"]) -> None:
+    def look(one: "Look | None") -> str:
+        if one is None:
+            return "(none)"
+        return f"{one.lesson or '(no lesson)'} [{one.outcome}, {one.review}, seen {one.seen:,}]"
+
+    if changes:
+        rows = [(c.tenant, c.agent, c.kind, look(c.before), look(c.after)) for c in changes]
+        table(["tenant", "agent", "kind", "before", "after"], rows)
+    say(f"{counted(len(changes), 'episode')} with a change.")
+
+
+def _say_left(left: Mapping[str, int]) -> None:
+    if left:
+        say("Left as they are: " + ", ".join(f"{n:,} {why}" for why, n in left.items()) + ".")

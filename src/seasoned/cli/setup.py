@@ -1,0 +1,72 @@
+"""`migrate` and `topics`."""
+
+from typing import Annotated
+
+import typer
+
+from seasoned.cli import direct, options
+from seasoned.cli.output import AsJson, print_json, say, table
+from seasoned.config import read_roster
+from seasoned.domain.fields import DEFAULT_TENANT
+from seasoned.settings import Settings, load
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel="Set up")
+def migrate(as_json: AsJson = False) -> None:
+    """Bring the database's schema up to date. The worker and the service also do, at start."""
+    from seasoned.store import migrating
+    from seasoned.store.database import open_pool
+
+    async def work(settings: Settings) -> list[str]:
+        async with open_pool(settings) as pool:
+            return await migrating.migrate(pool)
+
+    applied = direct.run(work)
+    if as_json:
+        print_json({"applied": applied})
+    else:
+        say(f"Applied {', '.join(applied)}." if applied else "The schema is up to date.")
+
+
+@app.command(rich_help_panel="Set up")
+def topics(
+    tenant: Annotated[
+        list[str] | None,
+        typer.Option(parser=options.name, metavar="NAME", help="Reply topics for these tenants."),
+    ] = None,
+    agent: Annotated[
+        list[str] | None,
+        typer.Option(parser=options.name, metavar="NAME", help="In place of the roster's agents."),
+    ] = None,
+    only_print: Annotated[
+        bool, typer.Option("--print", help="Create nothing: print the topics and their ACLs.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Create the event topics, the recall topic, and each agent's reply topic."""
+    from seasoned.kafka import topics
+
+    settings = load(Settings)
+    names = agent or list(read_roster(settings.config).agents)
+    agents = [(one, name) for one in tenant or [DEFAULT_TENANT] for name in names]
+    wanted = [*topics.event_topics(settings), topics.recall_topic(settings), *settings.reply_topics]
+    wanted += [topics.reply_topic(settings, *named) for named in agents]
+    if only_print:
+        acls = topics.acls(settings, agents)
+        if as_json:
+            print_json({"topics": wanted, "acls": acls})
+            return
+        for name in wanted:
+            say(f"# topic {name}")
+        for acl in acls:
+            say(acl.command(settings.kafka_bootstrap))
+        return
+    created = direct.run(lambda settings: topics.ensure_topics(settings, wanted))
+    if as_json:
+        print_json({"topics": wanted, "created": created})
+    else:
+        table(
+            ["topic", ""], [(name, "created" if name in created else "exists") for name in wanted]
+        )

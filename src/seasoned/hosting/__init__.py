@@ -1,0 +1,1 @@
+"""What the two production processes share: their web server, their probes, and how they end."""

@@ -1,0 +1,155 @@
+"""When an event is put to its model: side by side, alone, one after another, or later."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+
+import structlog
+
+from seasoned.domain.admission import Admitted
+from seasoned.domain.events import Reply
+from seasoned.domain.teaching import Cited
+from seasoned.domain.words import digest
+from seasoned.judge import BadVerdict
+from seasoned.learning import citing
+from seasoned.learning.batching import Batcher
+from seasoned.learning.citing import Citation
+from seasoned.learning.committing import Conclusion
+from seasoned.learning.context import Context
+from seasoned.learning.judging import Judges, Line, Resting, spent
+from seasoned.learning.preparing import Job
+from seasoned.learning.turns import Busy, Locks, Queues
+from seasoned.masking import Found, Masker
+from seasoned.store import spend
+from seasoned.store.events import Deferral, Fate, Known
+from seasoned.store.leases import Lease
+
+_log = structlog.get_logger()
+_ASK_FOR_LEASE_EVERY = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Hearing:
+    """An admitted, masked event, with all that is known about it."""
+
+    start: Conclusion
+    job: Job
+    known: Known
+    admitted: Admitted
+    masker: Masker
+    found: Found | None
+
+    @property
+    def agent(self) -> tuple[str, str]:
+        return self.job.case.event.tenant, self.known.agent[0]
+
+    def deferred(self, reason: str, cause: str | None = None, *, wait: float) -> Conclusion:
+        model = self.admitted.model
+        lane = digest(*self.agent, model or "")
+        deferral = Deferral(self.job.case.key, lane, model, wait, self.job.payload())
+        return replace(self.start.ended("deferred", reason, cause), deferral=deferral)
+
+
+class Hearings:
+    def __init__(
+        self,
+        context: Context,
+        judges: Judges,
+        commit: Callable[[Conclusion], Awaitable[None]],
+        crowded: Callable[[], bool],
+    ) -> None:
+        self._context = context
+        self._judges = judges
+        self._commit = commit
+        self._queues = Queues(crowded)
+        self._alone = Locks()
+        self._cite_work = Batcher(partial(citing.for_work, context.database.pool), patient=True)
+        self._tokens_today = Batcher(partial(spend.today, context.database.pool), patient=True)
+
+    async def hear(self, hearing: Hearing, model: str) -> Fate:
+        line = self._judges.line(model)
+        try:
+            line.check()
+            if isinstance(hearing.job.case.event, Reply):
+                return await self._hear_reply(hearing, line)
+            return await self._hear_work(hearing, line)
+        except Busy:
+            conclusion = hearing.deferred("model_busy", wait=0)
+        except Resting as rest:
+            conclusion = hearing.deferred("model_unavailable", str(rest), wait=rest.wait)
+            conclusion = replace(conclusion, spend=spent(*hearing.agent, model, rest.usage))
+        await self._commit(conclusion)
+        return conclusion.fate
+
+    async def _hear_work(self, hearing: Hearing, line: Line) -> Fate:
+        """The first event of a kind is judged alone, so that the others can agree with it."""
+        cite = partial(self._cite_work, (hearing.job.case, hearing.known.agent_id))
+        async with self._turn(hearing, line.slots):
+            if not (citation := await cite()).new_kind:
+                return await self._judge(hearing, line, citation)
+        name = "kind", *hearing.agent, hearing.job.case.kind or ""
+        async with self._turn(hearing, self._alone[name]):
+            if (await cite()).new_kind:
+                async with self._leased(line, *name), self._turn(hearing, line.slots):
+                    if (citation := await cite()).new_kind:
+                        return await self._judge(hearing, line, citation)
+        async with self._turn(hearing, line.slots):
+            return await self._judge(hearing, line, await cite())
+
+    async def _hear_reply(self, hearing: Hearing, line: Line) -> Fate:
+        """A person's replies are judged one after another, each knowing those before it."""
+        name, case = ("person", *hearing.agent), hearing.job.case
+        async with (
+            self._turn(hearing, self._alone[name]),
+            self._leased(line, *name),
+            self._turn(hearing, line.slots),
+        ):
+            pool, id = self._context.database.pool, hearing.known.agent_id
+            earlier = (
+                await citing.decisions(pool, case, id) if hearing.admitted.agent_learns else []
+            )
+            citation = citing.for_reply(case, [Cited.of(one, case.kind) for one in earlier])
+            return await self._judge(hearing, line, citation)
+
+    async def _judge(self, hearing: Hearing, line: Line, citation: Citation) -> Fate:
+        """Commits while it holds its slot, so that no calls are paid for while Postgres is away."""
+        tenant, model = hearing.agent[0], line.endpoint.model
+        budget = self._context.roster.daily_tokens(tenant)
+        if budget is not None and await self._tokens_today(tenant) >= budget:
+            cause = f"the tenant has used its {budget:,} tokens for today (UTC)"
+            conclusion = hearing.deferred("over_budget", cause, wait=5)
+        else:
+            try:
+                taught, usage = await self._judges.ask(
+                    line,
+                    hearing.job.case,
+                    hearing.admitted,
+                    citation,
+                    hearing.masker,
+                    hearing.found,
+                )
+                conclusion = hearing.start.teaching(taught, hearing.admitted)
+            except BadVerdict as error:
+                _log.warning("verdict_invalid", model=model, cause=str(error))
+                conclusion = hearing.start.ended("failed", "invalid_verdict", str(error))
+                usage = error.usage
+            conclusion = replace(conclusion, spend=spent(*hearing.agent, model, usage))
+        await self._commit(conclusion)
+        return conclusion.fate
+
+    def _turn(
+        self, hearing: Hearing, queue: asyncio.Lock | asyncio.Semaphore
+    ) -> AbstractAsyncContextManager[None]:
+        return self._queues.turn(queue, may_give_way=hearing.known.state != "deferred")
+
+    @asynccontextmanager
+    async def _leased(self, line: Line, *name: str) -> AsyncIterator[None]:
+        """The same turn among all the workers."""
+        line.check()
+        lease = Lease(self._context.database, *name)
+        while not await lease.take():  # noqa: ASYNC110 (another process holds it)
+            await asyncio.sleep(_ASK_FOR_LEASE_EVERY)
+        async with lease.held():
+            yield

@@ -1,0 +1,157 @@
+"""The main job: decode, admit, mask, judge, mask, file. Every event ends in one state."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+
+import structlog
+
+from seasoned.domain.admission import Admitted, Skip, admit
+from seasoned.domain.decoding import Delivery, decode
+from seasoned.domain.errors import Unreadable
+from seasoned.domain.events import Event, Reply
+from seasoned.domain.roster import Roster
+from seasoned.domain.teaching import taught_unjudged
+from seasoned.learning.batching import Batcher
+from seasoned.learning.committing import Conclusion, commit
+from seasoned.learning.context import Context
+from seasoned.learning.hearing import Hearing, Hearings
+from seasoned.learning.judging import Judges
+from seasoned.learning.preparing import Arrival, Job, arrival_of, open_fate, prepare, sought
+from seasoned.learning.turns import Locks
+from seasoned.store import events
+from seasoned.store.database import is_outage
+from seasoned.store.events import Fate, Known
+from seasoned.telemetry import metrics, tracing
+
+_log = structlog.get_logger()
+
+
+def admission(event: Event, roster: Roster, known: Known) -> Admitted | Skip:
+    asked = isinstance(event, Reply) and event.asked_by
+    asker = roster.agent(known.asker) if asked else None
+    return admit(event, roster, roster.agent(known.agent), asker)
+
+
+class Learner:
+    """A `patient` learner waits out a Postgres outage; any other passes the error on."""
+
+    def __init__(
+        self,
+        context: Context,
+        judges: Judges,
+        *,
+        patient: bool = True,
+        crowded: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self._context = context
+        self._working_on = Locks()
+        self._look_up = Batcher(partial(events.look_up, context.database.pool), patient=patient)
+        self._commit = Batcher(partial(commit, context), patient=patient)
+        self._hearings = Hearings(context, judges, self._commit, crowded)
+
+    async def take(self, delivery: Delivery) -> None:
+        """Returns once the message has a state in Postgres."""
+        started, arrival = time.monotonic(), arrival_of(delivery)
+        try:
+            event, traceparent = decode(delivery)
+        except Unreadable as error:
+            await self._unreadable(delivery, arrival, str(error))
+        else:
+            with tracing.span(f"learn {event.type}", traceparent) as span:
+                if fate := await self.learn(event, arrival):
+                    span.set_attribute("seasoned.state", fate.state)
+        metrics.EVENT_SECONDS.observe(time.monotonic() - started)
+
+    async def learn(self, event: Event, arrival: Arrival) -> Fate | None:
+        """Give a raw event its state. None if it had one already."""
+        database = self._context.database
+        wanted = sought(database, event)
+        async with self._working_on[wanted.key]:
+            known = await self._look_up(wanted)
+            if known.state:
+                return None
+            roster = self._context.roster
+            agent = roster.agent(known.agent)
+            fate = open_fate(database, roster, agent, wanted.key, event, arrival)
+            start = Conclusion(
+                fate, arrival.at, event.agent, wanted.asker, redactions=known.redactions
+            )
+            if known.erased_at and arrival.at <= known.erased_at:
+                return await self._end(start.erased())
+            admitted = admission(event, roster, known)
+            if isinstance(admitted, str):
+                return await self._end(start.ended("skipped", admitted))
+            masker = await self._context.masker(known.redactions)
+            try:
+                job, found = await prepare(event, fate, arrival, masker)
+                job = replace(job, traceparent=tracing.current())
+                return await self._work(Hearing(start, job, known, admitted, masker, found))
+            except Exception as error:
+                return await self._broken(start, error)
+
+    async def retry(self, job: Job) -> bool:
+        """Work on a deferred event. Returns whether it has a lasting state now."""
+        wanted = sought(self._context.database, job.case.event, job.case.key)
+        async with self._working_on[wanted.key]:
+            known = await self._look_up(wanted)
+            if known.state != "deferred":
+                return True
+            start = Conclusion(
+                job.fate, job.arrived, wanted.agent, wanted.asker, redactions=known.redactions
+            )
+            admitted = admission(job.case.event, self._context.roster, known)
+            if isinstance(admitted, str):
+                await self._end(start.ended("skipped", admitted))
+                return True
+            masker = await self._context.masker(known.redactions)
+            try:
+                with tracing.span(f"retry {job.fate.type}", job.traceparent):
+                    job = job.masked_again(masker)
+                    fate = await self._work(Hearing(start, job, known, admitted, masker, None))
+            except Exception as error:
+                fate = await self._broken(start, error)
+            return fate.state != "deferred"
+
+    async def _work(self, hearing: Hearing) -> Fate:
+        if hearing.known.paused:
+            return await self._end(hearing.deferred("paused", wait=5))
+        if hearing.admitted.model:
+            return await self._hearings.hear(hearing, hearing.admitted.model)
+        taught = taught_unjudged(hearing.job.case, datetime.now(UTC))
+        return await self._end(hearing.start.teaching(taught, hearing.admitted))
+
+    async def _end(self, conclusion: Conclusion) -> Fate:
+        await self._commit(conclusion)
+        return conclusion.fate
+
+    async def _broken(self, start: Conclusion, error: Exception) -> Fate:
+        """A fault of ours fails the one event, for a replay to file. An outage fails none."""
+        if is_outage(error):
+            raise error
+        _log.error("event_broke", topic=start.fate.topic, offset=start.fate.offset, exc_info=error)
+        return await self._end(start.ended("failed", "internal_error", type(error).__name__))
+
+    async def _unreadable(self, delivery: Delivery, arrival: Arrival, cause: str) -> None:
+        position = {
+            "topic": arrival.topic,
+            "partition": arrival.partition,
+            "offset": arrival.offset,
+        }
+        _log.warning("event_unreadable", cause=cause, **position)
+        # The timestamp tells apart the messages of a topic that was deleted and made again.
+        parts = map(str, [*position.values(), delivery.timestamp.timestamp()])
+        fate = Fate(
+            key=self._context.database.hash("unreadable", *parts),
+            type=delivery.type,
+            state="failed",
+            reason="unreadable",
+            cause=cause,
+            time=arrival.at,
+            topic=arrival.topic,
+            partition=arrival.partition,
+            offset=arrival.offset,
+        )
+        await self._commit(Conclusion(fate, arrival.at))

@@ -1,0 +1,99 @@
+"""Finds the episodes that bear on a piece of work. It calls no chat model and stores nothing."""
+
+import time
+from collections.abc import Callable
+
+from seasoned.domain.episode import Episode
+from seasoned.domain.holdout import held_out
+from seasoned.domain.recalling import Recalled, RecallQuery, prompt_block, view
+from seasoned.domain.words import normal_kind
+from seasoned.learning.context import Context
+from seasoned.learning.embedding import Embedding
+from seasoned.learning.preparing import ticket_key
+from seasoned.learning.shelving import Shelf, Shelves
+from seasoned.store import agents
+from seasoned.store.agents import Identity
+from seasoned.telemetry import metrics
+
+Scored = list[tuple[Episode, float | None]]
+
+_EMBED_TIMEOUT = 2
+
+
+class Recaller:
+    def __init__(self, context: Context, embedding: Embedding) -> None:
+        self._context = context
+        self._embedding = embedding
+        self._shelves = Shelves(context.database.pool, embedding)
+
+    async def recall(self, tenant: str, name: str, query: RecallQuery) -> Recalled:
+        agent = await agents.find(self._context.database.pool, tenant, name)
+        return await self.recall_for(agent, query)
+
+    async def recall_for(self, agent: Identity, query: RecallQuery) -> Recalled:
+        """`agent` was read for this recall, so its version covers every retirement before it."""
+        started, result = time.monotonic(), "error"
+        try:
+            if self._held_out(agent, query.ticket):
+                result = "held_out"
+                return Recalled()
+            found = await self._find(agent, query)
+            episodes = [view(one, agent.name, score) for one, score in found[: query.limit]]
+            result = "found" if episodes else "empty"
+            return Recalled(episodes=episodes, prompt=prompt_block(episodes))
+        finally:
+            metrics.RECALLS.labels(result).inc()
+            metrics.RECALL_SECONDS.observe(time.monotonic() - started)
+
+    async def search(self, agent: Identity, text: str, fits: Callable[[Episode], bool]) -> Scored:
+        """The same ranking for a reviewer, who sees retired and archived episodes too."""
+        if agent.id is None:
+            return []
+        shelf = await self._shelves.of(agent.id, agent.version, listed=True)
+        among = {id for id, episode in shelf.episodes.items() if fits(episode)}
+        scores = await self._scores(shelf, agent, text, among)
+        self._shelves.weigh(shelf)
+        return [(shelf.episodes[id], score) for id, score in scores.items()]
+
+    def _held_out(self, agent: Identity, ticket: str | None) -> bool:
+        roster = self._context.roster
+        share = roster.holdout_share(roster.agent(agent.names))
+        if not (ticket and share):
+            return False
+        return held_out(ticket_key(self._context.database, agent.tenant, ticket), share)
+
+    async def _find(self, agent: Identity, query: RecallQuery) -> Scored:
+        if agent.id is None or not self._context.roster.agent(agent.names).learns:
+            return []
+        shelf = await self._shelves.of(agent.id, agent.version)
+        text, kind = (query.query or "").strip(), await self._kind(shelf, agent, query.kind)
+        among = None
+        if query.min_review != "unconfirmed":
+            among = {id for id, one in shelf.episodes.items() if query.admits(one.review)}
+        scores = await self._scores(shelf, agent, text, among) if text else {}
+        self._shelves.weigh(shelf)
+
+        exact = shelf.kinds.get(kind, ()) if kind else () if text else shelf.episodes
+        first = [shelf.episodes[id] for id in exact if among is None or id in among]
+        first.sort(key=lambda one: (scores.get(one.id, 0), one.last_seen, one.id), reverse=True)
+        found: Scored = [(one, 1.0 if kind else None) for one in first]
+        return found + [(shelf.episodes[id], s) for id, s in scores.items() if id not in exact]
+
+    async def _kind(self, shelf: Shelf, agent: Identity, written: str | None) -> str:
+        """A kind is masked before it is filed, so it is looked for that way too."""
+        kind = normal_kind(written or "")
+        if not (written and kind) or kind in shelf.kinds:
+            return kind
+        return normal_kind((await self._context.masker(agent.redactions)).mask(written))
+
+    async def _scores(
+        self, shelf: Shelf, agent: Identity, text: str, among: set[str] | None
+    ) -> dict[str, float]:
+        if not shelf.episodes:
+            return {}
+        masked = (await self._context.masker(agent.redactions)).mask(text)
+        vectors = None
+        if self._embedding.state != "unavailable":
+            vectors = await self._embedding.embed([masked], _EMBED_TIMEOUT)
+        found = await shelf.search(masked, None if vectors is None else vectors[0], among)
+        return {id: round(score, 4) for id, score in found}

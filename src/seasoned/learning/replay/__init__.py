@@ -1,0 +1,1 @@
+"""Reads the topics again, judges anew into a plan, and applies the plan."""

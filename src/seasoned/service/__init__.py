@@ -1,0 +1,1 @@
+"""The query service: HTTP, the recall topic and the review console."""

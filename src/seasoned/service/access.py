@@ -1,0 +1,106 @@
+"""Who calls, and for which tenant and agent they may."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Header, HTTPException, Path, Query, Request
+from fastapi.security import HTTPBearer
+from pydantic import TypeAdapter
+
+from seasoned.domain.fields import DEFAULT_TENANT, Name
+from seasoned.service.parts import Parts
+from seasoned.store import agents
+from seasoned.store.agents import Identity
+from seasoned.store.reports import Page
+from seasoned.store.tokens import Token
+
+MAX_PAGE = 500
+
+_read_name = TypeAdapter[str](Name).validate_python
+_bearer = HTTPBearer(auto_error=False)  # The gate checks it; this is for the OpenAPI description.
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    token: Token
+    chosen: str | None  # the token's tenant, or the owner's choice
+    agent: Identity | None  # of an agent's token
+
+    @property
+    def tenant(self) -> str:
+        return self.chosen or DEFAULT_TENANT
+
+    @property
+    def agent_id(self) -> int | None:
+        """What limits an agent's token to its own events; 0 is no one's id."""
+        return (self.agent.id or 0) if self.agent else None
+
+    def check(self, tenant: str, agent: str | None = None) -> None:
+        if self.chosen not in (None, tenant):
+            raise HTTPException(
+                403, "this request is for another tenant than its token or X-Tenant"
+            )
+        if self.agent and agent is not None and agent not in self.agent.names:
+            raise HTTPException(403, "this token is for another agent")
+
+
+async def _parts(request: Request) -> Parts:
+    parts: Parts = request.app.state.parts
+    return parts
+
+
+Service = Annotated[Parts, Depends(_parts)]
+
+
+async def _anyone(
+    request: Request,
+    parts: Service,
+    _: Annotated[object, Depends(_bearer)],
+    x_tenant: Annotated[str | None, Header(description="The owner's choice, in UTF-8.")] = None,
+) -> Caller:
+    token: Token = request.state.token
+    try:
+        named = None if x_tenant is None else _read_name(x_tenant.encode("latin-1").decode())
+    except ValueError:
+        raise HTTPException(422, "X-Tenant: should be a name of 1 to 200 characters") from None
+    agent = None
+    if token.tenant and token.agent:
+        agent = await agents.find(parts.pool, token.tenant, token.agent)
+    caller = Caller(token, token.tenant or named, agent)
+    caller.check(named or caller.tenant)
+    return caller
+
+
+Anyone = Annotated[Caller, Depends(_anyone)]
+
+
+async def _operator(caller: Anyone) -> Caller:
+    if caller.token.role == "agent":
+        raise HTTPException(403, "this needs an operator's or the owner's token")
+    return caller
+
+
+async def _owner(caller: Anyone) -> Caller:
+    if caller.chosen is not None:
+        raise HTTPException(403, "this is for all tenants: use the owner's token, with no X-Tenant")
+    return caller
+
+
+async def _named_agent(
+    caller: Anyone, parts: Service, agent_name: Annotated[Name, Path()]
+) -> Identity:
+    caller.check(caller.tenant, agent_name)
+    return caller.agent or await agents.find(parts.pool, caller.tenant, agent_name)
+
+
+async def _page(
+    limit: Annotated[int, Query(ge=1, le=MAX_PAGE)] = 50,
+    offset: Annotated[int, Query(ge=0, le=2**31)] = 0,
+) -> Page:
+    return limit, offset
+
+
+Operator = Annotated[Caller, Depends(_operator)]
+Owner = Annotated[Caller, Depends(_owner)]
+NamedAgent = Annotated[Identity, Depends(_named_agent)]
+Paging = Annotated[Page, Depends(_page)]

@@ -1,0 +1,126 @@
+"""Answers the recall topic. A reply goes to the agent's own topic, whoever asked."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+import structlog
+from aiokafka import ConsumerRecord
+from aiokafka.errors import KafkaError
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from seasoned.domain.decoding import read_json
+from seasoned.domain.errors import SeasonedError, Unreadable, describe
+from seasoned.domain.fields import DEFAULT_TENANT, Identifier, Name, Tolerant
+from seasoned.domain.recalling import RecallError, RecallReply, RecallRequest
+from seasoned.kafka import connection, reading, topics
+from seasoned.service.parts import Parts
+from seasoned.service.replying import Replies
+from seasoned.store.database import is_outage
+from seasoned.telemetry import metrics, tracing
+
+MAX_REQUEST_BYTES = 64 * 1024
+MAX_AGE_SECONDS = 30
+
+_log = structlog.get_logger()
+_AT_ONCE = 128
+_ASK_KAFKA_EVERY = 2
+
+
+class _Address(Tolerant):
+    """As much of a request as it takes to answer that the rest is wrong."""
+
+    id: Identifier
+    agent: Name
+    tenant: Name = DEFAULT_TENANT
+    reply_to: object = None
+
+
+class Answering:
+    def __init__(self, parts: Parts, replies: Replies) -> None:
+        self._parts = parts
+        self._settings = parts.context.settings
+        self._replies = replies
+        self._room = asyncio.Semaphore(_AT_ONCE)
+        self._tasks: set[asyncio.Task[None]] = set()
+        self.connected = False
+
+    async def run(self) -> None:
+        while True:
+            try:
+                await self._listen()
+            except* (KafkaError, SeasonedError, OSError) as failures:
+                _log.warning("recall_topic_interrupted", cause=str(failures.exceptions[0]))
+            self.connected = False
+            await asyncio.sleep(1)
+
+    async def _listen(self) -> None:
+        topic = topics.recall_topic(self._settings)
+        listening = connection.consumer(
+            self._settings,
+            topic,
+            group_id=f"{self._settings.kafka_group}.recall",
+            auto_offset_reset="earliest",
+            auto_commit_interval_ms=1000,
+            session_timeout_ms=6000,
+            heartbeat_interval_ms=500,
+        )
+        async with listening as consumer, asyncio.TaskGroup() as group:
+            group.create_task(self._watch(topic))
+            async for record in consumer:
+                await self._room.acquire()
+                task = asyncio.create_task(self._answer(record))
+                self._tasks.add(task)
+                task.add_done_callback(self._finished)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        self._room.release()
+
+    async def _watch(self, topic: str) -> None:
+        while True:
+            reached = False
+            with suppress(KafkaError, OSError):
+                async with asyncio.timeout(_ASK_KAFKA_EVERY):
+                    reached = await self._replies.exists(topic)
+            self.connected = reached
+            await asyncio.sleep(_ASK_KAFKA_EVERY)
+
+    async def _answer(self, record: ConsumerRecord) -> None:
+        if time.time() - reading.timestamp(record.timestamp).timestamp() > MAX_AGE_SECONDS:
+            metrics.REPLIES_DROPPED.labels("too_old").inc()
+            return
+        try:
+            data = read_json(record.value or b"", MAX_REQUEST_BYTES)
+            address = _Address.model_validate(data)
+        except (Unreadable, ValidationError) as error:
+            cause = describe(error) if isinstance(error, ValidationError) else str(error)
+            _log.warning("recall_request_unreadable", offset=record.offset, cause=cause)
+            metrics.REPLIES_DROPPED.labels("unreadable").inc()
+            return
+        parent = reading.headers(record.headers).get("traceparent", b"").decode("latin-1")
+        with tracing.span("recall", parent):
+            reply = await self._recall(address, data)
+        await self._replies.send(self._topic(address), address.id, to_json(reply))
+
+    async def _recall(self, address: _Address, data: object) -> RecallReply | RecallError:
+        try:
+            request = RecallRequest.model_validate(data)
+            recalled = await self._parts.recaller.recall(request.tenant, request.agent, request)
+        except ValidationError as error:
+            return RecallError(id=address.id, error=describe(error))
+        except Exception as error:
+            if is_outage(error):
+                return RecallError(id=address.id, error="Postgres cannot be reached; try again")
+            _log.error("recall_broke", exc_info=error)
+            return RecallError(id=address.id, error="the service's log says what went wrong")
+        return RecallReply.model_construct(id=address.id, **vars(recalled))
+
+    def _topic(self, address: _Address) -> str:
+        """`reply_to` counts only if the settings list that topic for this tenant."""
+        if isinstance(address.reply_to, str):
+            served = self._settings.reply_topics.get(address.reply_to, ())
+            if address.tenant in served or "*" in served:
+                return address.reply_to
+        return topics.reply_topic(self._settings, address.tenant, address.agent)

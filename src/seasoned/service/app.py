@@ -1,0 +1,40 @@
+"""The HTTP application."""
+
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from seasoned.service import console, problems
+from seasoned.service.routes import events, experience, overview, regrade
+
+_PROBLEM = {problems.MEDIA_TYPE: {"schema": problems.Problem.model_json_schema()}}
+_PROBLEMS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"description": "The request is refused; `detail` says why.", "content": _PROBLEM},
+    503: {"description": "Postgres or Kafka cannot be reached.", "content": _PROBLEM},
+}
+
+
+def build(probes: APIRouter) -> FastAPI:
+    """The routes alone. The process puts the gate in front of them and gives them their parts."""
+    app = FastAPI(
+        title="Seasoned",
+        version=version("seasoned"),
+        summary="Experience for a mesh of agents: recall it, review it, see what became of events.",
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers={HTTPException: _refuse, RequestValidationError: _refuse},
+    )
+    for routes in (experience, events, overview, regrade):
+        app.include_router(routes.router, responses=_PROBLEMS)
+    app.include_router(probes)
+    app.include_router(console.router)
+    return app
+
+
+async def _refuse(_: Request, error: Exception) -> Response:
+    return problems.answer(error)

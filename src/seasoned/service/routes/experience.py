@@ -1,0 +1,123 @@
+"""One agent's experience: list, read, review, remember and recall."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+from uuid import uuid4
+
+from fastapi import APIRouter, HTTPException, Path, Query, Request
+from fastapi.responses import JSONResponse, Response
+from pydantic import BaseModel, Field
+
+from seasoned.domain.admission import named_kind
+from seasoned.domain.decoding import MAX_EVENT_BYTES
+from seasoned.domain.errors import Conflict, Unreadable
+from seasoned.domain.events import Memory, Remember
+from seasoned.domain.fields import AnyCase, Identifier, Outcome, Review
+from seasoned.domain.recalling import Episode, QueryText, Recalled, RecallQuery, view
+from seasoned.learning import history, reviewing
+from seasoned.learning.history import EpisodeHistory
+from seasoned.learning.preparing import Arrival, event_key
+from seasoned.learning.recalling import Scored
+from seasoned.learning.reviewing import Decision
+from seasoned.service.access import MAX_PAGE, NamedAgent, Operator, Paging, Service
+from seasoned.service.routes.events import EventState
+from seasoned.store import books, reports
+
+# An agent's name may hold a slash.
+router = APIRouter(prefix="/api/agents/{agent_name:path}/experience", tags=["experience"])
+
+EpisodeId = Annotated[Identifier, Path()]
+
+
+class Episodes(BaseModel):
+    episodes: list[Episode]
+    total: int
+
+
+class NewMemory(Memory):
+    id: Identifier | None = Field(None, description="With the same id again, it counts once.")
+
+
+@router.get("")
+async def list_experience(
+    agent: NamedAgent,
+    parts: Service,
+    page: Paging,
+    query: Annotated[QueryText | None, Query()] = None,
+    outcome: Annotated[Outcome | None, AnyCase, Query()] = None,
+    review: Annotated[Review | None, AnyCase, Query()] = None,
+) -> Episodes:
+    """Retired and archived episodes too. By relevance to `query`, else the one seen last first."""
+    found: Scored
+    if query and query.strip():
+        found = await parts.recaller.search(
+            agent,
+            query,
+            lambda one: outcome in (None, one.outcome) and review in (None, one.review),
+        )
+        (limit, offset), total = page, len(found)
+        found = found[offset : offset + limit]
+    else:
+        listed, total = await reports.listed(parts.pool, agent.id or 0, outcome, review, page)
+        found = [(one, None) for one in listed]
+    return Episodes(episodes=[view(one, agent.name, score) for one, score in found], total=total)
+
+
+@router.post(
+    "",
+    response_model=Episode,
+    responses={202: {"model": EventState, "description": "Deferred: the agent is paused."}},
+)
+async def remember(
+    agent: NamedAgent, parts: Service, memory: NewMemory, request: Request
+) -> Episode | Response:
+    """File a lesson in the agent's own words, masked, with no model call."""
+    if request.state.body_size > MAX_EVENT_BYTES:
+        raise HTTPException(413, f"an event is limited to {MAX_EVENT_BYTES:,} bytes")
+    if not parts.context.roster.agent(agent.names).learns:
+        raise Conflict("the roster turns experience off for this agent")
+    fields = dict(memory) | {"id": memory.id or uuid4().hex}
+    event = Remember(**fields, agent=agent.name, tenant=agent.tenant)
+    if not named_kind(event):
+        raise Unreadable("kind: should name the kind of work")
+    await parts.learner.learn(event, Arrival(datetime.now(UTC), size=request.state.body_size))
+
+    key = event_key(parts.context.database, event.tenant, event.type, event.id)
+    row = (await reports.events_by_key(parts.pool, [key], None))[key]
+    if row["agent"] not in agent.names:
+        raise Conflict("this id is taken; give the lesson another")
+    state = EventState.model_validate(row)
+    if state.state == "deferred":
+        return JSONResponse(state.model_dump(mode="json"), 202)
+    filed = (await books.verdicts_of(parts.pool, key, agent.tenant)).get("work")
+    if filed is None:
+        raise Conflict(f"the event with this id was {state.state}: {state.reason}")
+    return view(filed.episode, agent.name)
+
+
+@router.post("/recall")
+async def recall(agent: NamedAgent, parts: Service, query: RecallQuery) -> Recalled:
+    """The lessons that bear on a piece of work; none if none does."""
+    return await parts.recaller.recall_for(agent, query)
+
+
+@router.get("/{episode_id}")
+async def read_episode(
+    agent: NamedAgent,
+    parts: Service,
+    episode_id: EpisodeId,
+    limit: Annotated[int, Query(ge=1, le=MAX_PAGE)] = MAX_PAGE,
+    offset: Annotated[int, Query(ge=0, le=2**31)] = 0,
+) -> EpisodeHistory:
+    """An episode with its history and contradictions. `limit` and `offset` page the history."""
+    return await history.episode(parts.pool, agent, episode_id, (limit, offset))
+
+
+@router.patch("/{episode_id}")
+async def review_episode(
+    caller: Operator, agent: NamedAgent, parts: Service, episode_id: EpisodeId, decision: Decision
+) -> Episode:
+    """Confirm or retire a lesson. The token's name goes on the record."""
+    return await reviewing.review(
+        parts.context, agent.tenant, agent.name, episode_id, decision, caller.token.name
+    )

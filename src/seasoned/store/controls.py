@@ -1,0 +1,57 @@
+"""What the owner has ordered: pauses, redactions and erasures, and the audit trail of them."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from typing import Any
+from uuid import UUID
+
+from seasoned.store.database import SLOW_TIMEOUT, Connection, Reader, queries
+
+_SQL = queries("controls")
+
+
+async def pause(writer: Reader, tenant: str, agent: str | None) -> None:
+    await writer.execute(_SQL["pause"], tenant, agent or "")
+
+
+async def resume(writer: Reader, tenant: str, names: Sequence[str] | None) -> int:
+    """Returns how many pauses it lifted."""
+    return len(await writer.fetch(_SQL["resume"], tenant, names))
+
+
+async def pauses(reader: Reader) -> list[tuple[str, str | None]]:
+    return [(row["tenant"], row["agent"]) for row in await reader.fetch(_SQL["pauses"])]
+
+
+async def redactions(reader: Reader) -> dict[int, str]:
+    """Each fingerprint as JSON, by its number."""
+    return {row["id"]: row["fingerprint"] for row in await reader.fetch(_SQL["redactions"])}
+
+
+async def add_redaction(connection: Connection, fingerprint: object) -> None:
+    await connection.execute(_SQL["add_redaction"], fingerprint)
+
+
+async def deferred_payloads(reader: Reader) -> AsyncIterator[str]:
+    last = UUID(int=0)
+    while rows := await reader.fetch(_SQL["deferred_after"], last):
+        for row in rows:
+            yield row["payload"]
+        last = rows[-1]["key"]
+
+
+async def reword_deferred(writer: Reader, key: str, payload: str) -> None:
+    await writer.execute(_SQL["reword_deferred"], key, payload)
+
+
+async def erase(connection: Connection, tenant: str) -> dict[str, int]:
+    """Returns how many agents, episodes and events the tenant had."""
+    (row,) = await connection.fetch(_SQL["erase"], tenant, timeout=SLOW_TIMEOUT)
+    return dict(row)
+
+
+async def audit(writer: Reader, action: str, by: str, detail: Mapping[str, object]) -> None:
+    await writer.execute(_SQL["audit"], action, by, detail)
+
+
+async def audited(reader: Reader, limit: int) -> list[dict[str, Any]]:
+    return [dict(row) for row in await reader.fetch(_SQL["audited"], limit)]

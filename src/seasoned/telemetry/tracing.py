@@ -1,0 +1,55 @@
+"""OpenTelemetry spans, exported where the standard `OTEL_EXPORTER_OTLP_*` variables say."""
+
+import os
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+from opentelemetry import trace
+from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
+
+_ENDPOINTS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
+_UNTRACED = nullcontext(trace.INVALID_SPAN)
+_tracer: trace.Tracer | None = None
+
+
+@contextmanager
+def exporting(service: str) -> Iterator[None]:
+    global _tracer
+    if not any(os.environ.get(name) for name in _ENDPOINTS):
+        yield
+        return
+    from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+    from opentelemetry.sdk.resources import Resource
+    from opentelemetry.sdk.trace import TracerProvider
+    from opentelemetry.sdk.trace.export import BatchSpanProcessor
+
+    resource = Resource.create({"service.name": os.environ.get("OTEL_SERVICE_NAME") or service})
+    provider = TracerProvider(resource=resource)
+    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(timeout=2)))
+    _tracer = provider.get_tracer("seasoned")
+    try:
+        yield
+    finally:
+        _tracer = None
+        provider.shutdown()
+
+
+def span(name: str, traceparent: str | None = None) -> AbstractContextManager[trace.Span]:
+    """Exceptions stay out of a span, since their messages may quote an event."""
+    if _tracer is None:
+        return _UNTRACED
+    parent = None
+    if traceparent:
+        parent = TraceContextTextMapPropagator().extract({"traceparent": traceparent})
+    return _tracer.start_as_current_span(
+        name, parent, record_exception=False, set_status_on_exception=False
+    )
+
+
+def current() -> str | None:
+    """The `traceparent` under which work that is put off goes on."""
+    if _tracer is None:
+        return None
+    carrier: dict[str, str] = {}
+    TraceContextTextMapPropagator().inject(carrier)
+    return carrier.get("traceparent")

@@ -1,0 +1,60 @@
+"""Wires the worker together."""
+
+import asyncio
+from contextlib import aclosing, suppress
+
+import structlog
+from fastapi import FastAPI
+
+from seasoned.hosting import web
+from seasoned.hosting.lifetime import until_signal
+from seasoned.hosting.probes import probes
+from seasoned.kafka import topics
+from seasoned.learning.context import Context, open_context
+from seasoned.learning.draining import Drainer
+from seasoned.learning.judging import Judges
+from seasoned.learning.learner import Learner
+from seasoned.settings import Settings
+from seasoned.store import events
+from seasoned.telemetry import metrics
+from seasoned.worker.intake import Intake
+
+_log = structlog.get_logger()
+_MEASURE_EVERY = 5
+
+
+async def run(settings: Settings) -> None:
+    async with open_context(settings) as context, aclosing(Judges(context)) as judges:
+        await topics.ensure_topics(settings, topics.event_topics(settings))
+        room = max(512, 8 * settings.judge_concurrency)
+        learner = Learner(context, judges, crowded=lambda: intake.unfinished >= room * 3 // 4)
+        intake: Intake = Intake(settings, learner.take, max_unfinished=room)
+        metrics.LAG.set_function(intake.lag)
+
+        port = settings.worker_port
+        listener = None if port is None else web.listen(settings.host, port, "SEASONED_WORKER_PORT")
+        parts = [
+            intake.run(),
+            Drainer(context, judges, learner).run(),
+            context.watch_roster(),
+            _measure_backlog(context),
+        ]
+        if listener:
+            app = FastAPI(openapi_url=None)
+            app.include_router(probes(context, intake.stalled, lambda: _kafka(intake)))
+            parts.append(web.serve(app, listener))
+        _log.info("worker_started", group=settings.kafka_group, port=port)
+        await until_signal(*parts)
+
+
+def _kafka(intake: Intake) -> dict[str, str]:
+    return {"kafka": "ok" if intake.connected() else "unreachable"}
+
+
+async def _measure_backlog(context: Context) -> None:
+    while True:
+        with suppress(Exception):  # The last figures stand through an outage.
+            waiting, age = await events.backlog(context.database.pool)
+            metrics.DEFERRED.set(waiting)
+            metrics.OLDEST_DEFERRED.set(age)
+        await asyncio.sleep(_MEASURE_EVERY)
