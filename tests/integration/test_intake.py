@@ -222,7 +222,10 @@ async def test_the_events_of_a_killed_worker_go_to_the_next(settings):
     code = """if True:
         import asyncio
         from seasoned.settings import KafkaSettings
+        from seasoned.worker import driver
         from seasoned.worker.intake import Intake
+
+        driver._CONSUMER["session_timeout_ms"] = 6000  # The shortest that a broker takes.
 
         async def handle(delivery):
             if delivery.value == b"20":

@@ -1,7 +1,6 @@
 """Started aiokafka clients, with the settings' login and TLS."""
 
 import asyncio
-import logging
 import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, closing
@@ -15,15 +14,14 @@ from aiokafka.helpers import create_ssl_context
 from aiokafka.protocol.metadata import MetadataRequest
 
 from seasoned.domain.errors import SeasonedError
+from seasoned.kafka import quiet
 from seasoned.settings import KafkaSettings
 
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 CONNECT_SECONDS = 8
 _CLOSE_SECONDS = 5
 
-# At debug level these print whole requests and responses, with the raw events in them.
-for _name in ("conn", "client", "consumer.fetcher", "producer.producer", "producer.sender"):
-    logging.getLogger(f"aiokafka.{_name}").addFilter(lambda line: line.levelno > logging.DEBUG)
+quiet.install()
 
 
 def options(settings: KafkaSettings) -> dict[str, Any]:

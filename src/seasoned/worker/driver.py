@@ -16,6 +16,7 @@ import structlog
 from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.errors import CommitFailedError, IllegalStateError, KafkaError
 from faust.app.base import BootStrategy as StockBootStrategy
+from faust.tables import TableManager
 from faust.transport.drivers import aiokafka as stock
 from faust.types import TP
 from mode.threads import WorkerThread
@@ -190,6 +191,13 @@ class Consumer(stock.Consumer):
             answer.cancel()
 
 
+class _NoTables(TableManager):
+    async def on_start(self) -> None:
+        """As faust's, less the second that it waits for tables to be declared."""
+        await self._update_channels()
+        await self.recovery.start()
+
+
 class App(faust.App):
     """Embedded in the caller's loop: no web server, no producer, nothing from the environment."""
 
@@ -212,6 +220,7 @@ class App(faust.App):
             group,
             loop=asyncio.get_running_loop(),
             env={},
+            TableManager=_NoTables,
             web_enabled=False,
             key_serializer="raw",
             value_serializer="raw",

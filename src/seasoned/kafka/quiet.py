@@ -1,0 +1,29 @@
+"""Keeps raw events out of aiokafka's logs, and an outage from flooding them."""
+
+import logging
+
+_REPEAT_SECONDS = 10
+_LOGGERS = (
+    "aiokafka",
+    "aiokafka.conn",
+    "aiokafka.consumer.fetcher",
+    "aiokafka.consumer.group_coordinator",
+    "aiokafka.producer.producer",
+    "aiokafka.producer.sender",
+)
+_said_at: dict[tuple[str, int], float] = {}
+
+
+def install() -> None:
+    for name in _LOGGERS:
+        logging.getLogger(name).addFilter(_worth_saying)
+
+
+def _worth_saying(line: logging.LogRecord) -> bool:
+    if line.levelno <= logging.DEBUG:  # These hold whole requests and responses.
+        return False
+    source = line.pathname, line.lineno
+    if line.created - _said_at.get(source, 0) < _REPEAT_SECONDS:  # It retries ten times a second.
+        return False
+    _said_at[source] = line.created
+    return True
