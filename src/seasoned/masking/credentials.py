@@ -1,7 +1,6 @@
 """Credentials that their form gives away: keys, tokens, PEM blocks, logins in URLs and commands."""
 
 import re
-from collections.abc import Iterator
 
 from seasoned.masking.view import Span
 
@@ -26,7 +25,7 @@ _HINT = re.compile(
 )
 
 
-def find(text: str) -> Iterator[Span]:
-    if _HINT.search(text):
-        for match in _FORMS.finditer(text):
-            yield (*match.span(match.lastgroup or 0), "credential")
+def find(text: str) -> list[Span]:
+    if not _HINT.search(text):
+        return []
+    return [(*match.span(match.lastgroup or 0), "credential") for match in _FORMS.finditer(text)]

@@ -72,15 +72,18 @@ _NTH = (
 )
 _ENGLISH = "(?:January|February|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber)"
 _SPELT = re.compile(rf"\b(?:{_NTH} of {_ENGLISH}|{_ENGLISH} (?:the )?{_NTH})\b(?:,? {_YEAR})?")
-_HAS_ENGLISH = re.compile(_ENGLISH)
+_HAS_NTH = re.compile("first|second|third|[rfxnhet]th")
+_HAS_ENGLISH = re.compile("Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec")
 
 
-def find_worded(text: str) -> Iterator[Span]:
+def find_worded(text: str) -> list[Span]:
     """The dates that need no digit."""
+    matches: list[re.Match[str]] = []
     if "月" in text or "월" in text:
-        yield from ((*match.span(), "date") for match in _EAST_ASIAN.finditer(text))
-    if _HAS_ENGLISH.search(text):
-        yield from ((*match.span(), "date") for match in _SPELT.finditer(text))
+        matches += _EAST_ASIAN.finditer(text)
+    if _HAS_ENGLISH.search(text) and _HAS_NTH.search(text):
+        matches += _SPELT.finditer(text)
+    return [(*match.span(), "date") for match in matches] if matches else []
 
 
 def find(text: str) -> Iterator[Span]:

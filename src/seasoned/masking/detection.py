@@ -12,11 +12,13 @@ _CAPITALS = re.compile("[A-Z][A-Z]{4}")
 
 def detect(text: str) -> tuple[list[Span], list[Span]]:
     """The private values in the text of a view, and the values that a key calls amounts."""
-    spans = [*credentials.find(text)]
+    spans = credentials.find(text)
+    keyed = [*pairs.find(text)] if "=" in text or ":" in text else []
+    if "</" in text:
+        keyed += pairs.find_tagged(text)
     amounts: list[Span] = []
-    if "=" in text or ":" in text:
-        for span in pairs.find(text):
-            (amounts if span[2] == AMOUNT else spans).append(span)
+    for span in keyed:
+        (amounts if span[2] == AMOUNT else spans).append(span)
     if spans or amounts:
         text = blanked(text, spans + amounts)
 
@@ -25,7 +27,7 @@ def detect(text: str) -> tuple[list[Span], list[Span]]:
         addresses += emails.find(text)
         # `P@ssw0rd` may be either, so a password's cue gets to see an address with no dot.
         text = blanked(text, [span for span in addresses if "." in text[span[0] : span[1]]])
-    found = [*passwords.find(text), *addresses, *dates.find_worded(text)]
+    found = passwords.find(text) + addresses + dates.find_worded(text)
 
     if _DIGIT.search(text):
         text = blanked(text, found) if found else text

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from seasoned.masking.view import SPACED, Span
 
 _LABEL = f"[0-9{SPACED}][0-9{SPACED}_-]{{0,62}}+"
-_AT = re.compile(r"@| ?[\[(]at[\])] ?|\[email protected\]")
+_AT = re.compile(r"@(?=[\w\[])| ?[\[(]at[\])] ?|\[email protected\]")
 _DOMAIN = re.compile(
     rf"(?P<host>{_LABEL})(?P<rest>(?:(?:\.| ?[\[(]dot[\])] ?){_LABEL}){{0,8}})"
     r"|\[[0-9a-fA-F.:IPv]{7,45}\]"

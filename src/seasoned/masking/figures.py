@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from seasoned.masking import codes, numbers
-from seasoned.masking.context import NO_CUE, NOUNS, Cue, Strength, counts_something, cue_before
+from seasoned.masking.context import NOUNS, Cue, Strength, counts_something, cue_before
 from seasoned.masking.view import CASED, Span
 from seasoned.masking.vocabulary import CURRENCY_CODES, ORDINARY, roles_before
 
 _ALNUM = f"[0-9{CASED}]"
 # Passes over what needs no thought: words, prices, times of day, and one or two digits alone.
 _PLAIN = re.compile(
-    r"(?:[^0-9]++|(?<=[$€£])[0-9]{1,12}+(?:[.,][0-9]{1,3}+)*+(?![0-9])"
+    r"(?:[^0-9]++|(?<=[$€£])[0-9]{1,12}+(?:[.,][0-9]{1,3}+)*+(?:-[0-9]{1,7}+)?+(?![0-9])"
     r"|(?<![\w/#])[0-9]{1,2}+(?::[0-5][0-9]){1,2}+(?![0-9])"
     rf"|(?<![_/#0-9{CASED}-])(?<!(?i:id|no|nr)[ :.])(?<!(?i:id|no|nr)[:.] )[0-9]{{1,2}}+"
     rf"(?![-_./]?{_ALNUM}|[ )(\u2028]{{1,3}}+[-/(]? ?[0-9(]|[,'][0-9]))*+"
@@ -74,8 +74,8 @@ def _number(text: str, at: int, done: int, last: Span | None) -> Span:
     if end - at == 4 and _HIDDEN_CARD.search(text, max(0, at - 5), at):
         return at, end, "card"
     first, cue = start, _cue(text, start, end - start, last)
-    if not cue.role:
-        first, cue = _with_series(text, start, done)
+    if not cue.role or cue.strength is Strength.LOOSE:
+        first, cue = _with_series(text, start, done) or (start, cue)
     label = numbers.label(text, start, end, cue)
     if label and (more := (_EXTENSION if label == "phone" else _CHECK_LETTER).match(text, end)):
         end = more.end()
@@ -87,14 +87,14 @@ def _is_dotted_phone(text: str, amount: re.Match[str]) -> bool:
     return len(decimals) > 3 and cue_before(text, amount.start()).role == "phone"
 
 
-def _with_series(text: str, start: int, done: int) -> tuple[int, Cue]:
+def _with_series(text: str, start: int, done: int) -> tuple[int, Cue] | None:
     """Take in the letters of `invoice FT 2025/118`."""
     series = _SERIES.search(text, max(done, start - 5), start)
     if series and series[0][:-1] not in CURRENCY_CODES:
         cue = cue_before(text, series.start())
         if cue.strength:
             return series.start(), Cue(cue.role, Strength.MARKED)
-    return start, NO_CUE
+    return None
 
 
 def _code(text: str, start: int, done: int, last: Span | None) -> Span:

@@ -66,8 +66,12 @@ class Masker:
 
     def mask(self, text: str, found: Found | None = None) -> str:
         """Mask a text, and in it also the values `found` earlier in its event."""
-        known = Found(found)
-        return _settled(lambda text: self._write(self._read(text, known), known), text)
+
+        def step(text: str) -> str:
+            known = Found(found)
+            return self._write(self._read(text, known), known)
+
+        return _settled(step, text)
 
     def mask_fields(
         self, fields: dict[str, Any], known: Found | None = None

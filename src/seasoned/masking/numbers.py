@@ -32,7 +32,8 @@ _VERSION = re.compile(
     r"[0-9]{1,2}\.[0-9]{1,2}(?:\.[0-9]+){1,2}|(?:[12]?[0-9]{1,2}\.){3}[0-9/]{1,6}"
 )
 _YEARS = re.compile(r"(?:19|20)[0-9]{2}(?:[-/ ](?:19|20)[0-9]{2})+")
-_FEWEST = {"phone": 6, "card": 4, "id": 5, "address": 4, "credential": 3}
+_SHORT = {"phone": 7, "card": 6, "id": 8}
+_FEWEST = {"phone": 6, "card": 4, "id": 4, "address": 4, "credential": 3}
 
 
 def extent(text: str, at: int, earliest: int) -> tuple[int, int]:
@@ -74,7 +75,9 @@ def label(text: str, start: int, end: int, cue: Cue) -> str | None:
     digits = "".join(groups)
     size = len(digits)
     after = unit_after(text, end)
-    if after == "marker" and size > 3 and not cue.strength:
+    if size < 4 and not cue.strength:
+        return None
+    if after == "marker" and not cue.strength:
         return "reference"
     if _AMOUNT.fullmatch(run):
         if size > 12 and not digits.endswith("000") and checks.is_card(digits):
@@ -94,7 +97,8 @@ def label(text: str, start: int, end: int, cue: Cue) -> str | None:
 
 def _fewest(cue: Cue) -> int:
     fewest = _FEWEST.get(cue.role, 1 if cue.strength is Strength.MARKED else 3)
-    return max(fewest, 5) if cue.strength is Strength.LOOSE else fewest
+    unsure = cue.strength is Strength.LOOSE or cue == ("id", Strength.NAMED)
+    return max(fewest, 5) if unsure else fewest
 
 
 def _counts(run: str, digits: str, after: str, cue: Cue) -> bool:
@@ -103,8 +107,9 @@ def _counts(run: str, digits: str, after: str, cue: Cue) -> bool:
     if run[0] == "+":
         return size < 8 or (is_round and not checks.is_phone(run))
     if cue.strength is Strength.MARKED or (cue.strength and cue.role != "reference"):
-        short = size < (7 if cue.role == "phone" else 6) and cue.role in ("phone", "card")
-        return cue.strength < Strength.MARKED and short and (after == "unit" or digits[-2:] == "00")
+        # "Tax 12500" and "call 300 people" count; their nouns name a number only when it is long.
+        short = size < _SHORT.get(cue.role, 0) and cue.strength < Strength.MARKED
+        return short and (after == "unit" or digits[-1] == "0")
     if cue.strength is Strength.NAMED:
         if after == "unit":
             return size < 4 or digits[-1] == "0"

@@ -17,6 +17,7 @@ _OPENING = re.compile(r"""[bu]?(\\{0,7})(["'])""")
 _SCALAR = re.compile(r"""[^ \t\r\n"'\\,;&<>(){}\[\]]++""")
 _CAPITALISED = re.compile(r"""(?: [A-Z0-9][^\s"'\\,;&<>(){}\[\]=:]*+(?![=:])){0,6}""")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*+")
+_ELEMENT = re.compile(r"<(?:\w{1,20}:)?([\w-]{1,64}+)>([^<>]++)</")
 _NEAR = 200
 
 
@@ -72,6 +73,13 @@ def find(text: str) -> Iterator[Span]:
                 for span in _items(text, place, opened_by[1], outers[-2]):
                     place = span[1]
                     yield span
+
+
+def find_tagged(text: str) -> Iterator[Span]:
+    """The same for XML's `<key>value</key>`."""
+    for element in _ELEMENT.finditer(text):
+        if label := keys.label(element[1], "", element[2], list):
+            yield (*element.span(2), label)
 
 
 def _pair(text: str, token: re.Match[str], outer: str) -> tuple[Span | None, int]:

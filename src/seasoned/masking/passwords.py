@@ -1,7 +1,7 @@
 """Credentials in prose: what follows a word such as "password", "PIN" or "API key"."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby, islice
 
 from seasoned.masking.codes import is_measure
@@ -21,7 +21,8 @@ _TOWARDS = words("credentials", "towards")
 _CHANGE = re.compile("|".join(words("credentials", "change")))
 _STATES = words("credentials", "state")
 _ADJECTIVE = re.compile(
-    "(?:ed|ing|ble|ive|[oa]ry|ial|ical|[ae]nt|ous|ly|ful|less|ig|lich|bar|[ai]d[ao]|oire|ori[ao])$"
+    "(?:ed|ing|ble|ive|[oa]ry|ial|ical|[ae]nt|ous|[^f]ly|ful|less|due|ate"
+    "|ig|lich|bar|[ai]d[ao]|oire|ori[ao])$"
 )
 _ENDING = re.compile(f"[{CASED}]{{0,8}}")
 _STOPS = "。、،।"
@@ -31,7 +32,10 @@ _PIECE = re.compile(
     rf"|(?:[^ \t\r\n\"“”«»「」{_STOPS},;{UNSPACED}]|[,;](?=[!-~]))+|[,;]"
 )
 _WRAPPED = re.compile(r"(?:\*\*|[(\['`<])*+(.*?)(?:\*\*|[.,)\]'`>?:\\])*")
-_CLAUSE_END = re.compile(r"\s*(?:$|[\n.,;!)(]|(?:and|but|und|et|y|e|है)(?:\s|$)|[^\x00-\u0dff])")
+_CLAUSE_END = re.compile(
+    r"\s*(?:$|[\n.,;!)('\"]|[^\x00-\u036f]"
+    r"|(?:and|but|so|for|now|if|please|until|before|und|aber|et|mais|y|pero|e|mas)\s)"
+)
 _WORDLIKE = re.compile(
     r"[^\W\d_]++(?:[-_./'][^\W\d_]++)*+(?:_v?[0-9])?(?:\(\)?)?!*|https?://.*|[/{].*|.*=[^=].*"
 )
@@ -52,18 +56,18 @@ _OTHER_CUE = re.compile(f"({_alternatives(word for word in _KINDS if word[0] > '
 _IN_COMPOUND = re.compile("(passwor[dt]|kennwort|wachtwoord|schlüssel|lösenord)")
 
 
-def find(text: str) -> Iterator[Span]:
+def find(text: str) -> list[Span]:
     padded = f" {lowered(text)}"
     cues = [*_LATIN_CUE.finditer(padded)]
     if not text.isascii():
         cues += _OTHER_CUE.finditer(padded)
-    if "wor" in padded or "woord" in padded or "ü" in padded or "ö" in padded:
+    if "swor" in padded or "twoor" in padded or "nwor" in padded or "ü" in padded or "ö" in padded:
         cues += _IN_COMPOUND.finditer(padded)
-    done = 0
+    spans: list[Span] = []
     for start, word in sorted({(cue.start(1) - 1, cue[1]) for cue in cues}) if cues else ():
-        if start >= done and (span := _announced(text, start, word)):
-            done = span[1]
-            yield (*span, "credential")
+        if (not spans or start >= spans[-1][1]) and (span := _announced(text, start, word)):
+            spans.append((*span, "credential"))
+    return spans
 
 
 def _announced(text: str, start: int, cue: str) -> tuple[int, int] | None:
@@ -73,9 +77,12 @@ def _announced(text: str, start: int, cue: str) -> tuple[int, int] | None:
         after = text[end : end + 1]
         if (len(cue) < 5 and ending[0] not in ("", "s")) or after == "_" or after.isdigit():
             return None
-    changed = bool(_CHANGE.search(fold(text[max(0, start - 30) : end + 20])))
-    flag = text[max(0, start - 2) : start] == "--"
-    return _value(text, end, _KINDS[cue], "=" if flag else "", changed)
+    changed = _KINDS[cue] == "password" and _CHANGE.search(
+        fold(text[max(0, start - 30) : end + 20])
+    )
+    # A command's flag takes the next word, and a Latin word stands out in another script.
+    lead = "=" if text.endswith("--", 0, start) else "is" if cue[0] > "ɐ" else ""
+    return _value(text, end, _KINDS[cue], lead, bool(changed))
 
 
 def _value(text: str, place: int, kind: str, lead: str, changed: bool) -> tuple[int, int] | None:

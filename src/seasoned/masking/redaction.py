@@ -77,7 +77,7 @@ class Redactor:
         if not hits:
             return []
         places = [place for place, folded in enumerate(characters) for _ in folded]
-        spans = [(places[at], places[at + length - 1] + 1, length) for at, length in hits]
+        spans = [(places[at], _past(text, places[at + length - 1]), length) for at, length in hits]
         return [
             (start, end, "redacted")
             for start, end, length in spans
@@ -93,6 +93,14 @@ class Redactor:
                     candidate = folded[at : at + redaction.length]
                     if _digest(candidate, self._salt).hex() == redaction.digest:
                         yield at, redaction.length
+
+
+def _past(text: str, place: int) -> int:
+    """The end of the letter at a place, with the accents that follow it."""
+    place += 1
+    while place < len(text) and unicodedata.combining(text[place]):
+        place += 1
+    return place
 
 
 def _joined(text: str, place: int) -> bool:

@@ -27,6 +27,7 @@ _ESCAPE = re.compile(
     rf"[\\%{_INVISIBLE}](?:(?<=\\)\\{{0,7}}(?:u([0-9a-fA-F]{{4}})|([nrt]))"
     r"|(?<=%)(2[03BCFbcf]|3[ADad]|40)|(?<![\\%]))"
 )
+_THOUSAND = re.compile(r"(?<=\d)，\d{3}(?!\d)")
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f\u093c]")
 _LOOKALIKES = dict.fromkeys("\u2010\u2011\u2012\u2013\u2212\u30fc", "-") | {
     "\u066a": "%",
@@ -41,6 +42,8 @@ def _plain(match: re.Match[str]) -> str:
     char = match[0]
     if char.isdecimal():
         return str(int(char))
+    if char == "，" and not _THOUSAND.match(match.string, match.start()):
+        return "、"
     return _LOOKALIKES.get(char) or unicodedata.normalize("NFKC", char)[0]
 
 

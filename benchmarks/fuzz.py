@@ -1,0 +1,78 @@
+"""Fuzzes the masker or the event decoder: `python benchmarks/fuzz.py masker|decoder [SECONDS]`.
+
+Needs `pip install atheris`. An input that fails is saved, and its path printed.
+"""
+
+import argparse
+import contextlib
+import json
+import sys
+import tempfile
+from datetime import UTC, datetime
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["seasoned"]):
+    from seasoned.domain.decoding import Delivery, decode
+    from seasoned.domain.errors import Unreadable
+    from seasoned.domain.events import EVENT_MODELS
+    from seasoned.masking import Masker, fingerprint
+
+MASKER = Masker(redactions=[fingerprint("Ana Ruiz", b"salt")], salt=b"salt")
+TEXTS = [
+    "Order no. 58113 and 58114 for 1 250 000 IDR, call +44 (0) 20 7946 0958 x2 on 3 May 2024",
+    "My password is Xy7!kq, PIN 4921, jo@example.com, postgres://a:b@db/x?token=abc%40",
+    '{"user": {"name": "Ana Will", "ids": ["ABCDEF", 7]}, "note": "{\\"city\\": \\"Gra\\u007a',
+    "订单４５８２１，2024年3月8日，密码是abc123，DE89 3704 0044 0532 0130 00, booking XKCDQP [date]",
+]
+EVENT = {
+    "id": "1",
+    "agent": "a",
+    "time": "2026-01-05T08:00:00+01:00",
+    "labels": ["intent:refund"],
+    "steps": ["look", {"action": "pay", "input": {"n": 1.5e3}}],
+    "failure": {"kind": "business", "reason": "no"},
+    "question": "ok?",
+    "kind": "refund",
+    "outcome": "worked",
+}
+EVENTS = [json.dumps(EVENT), json.dumps({"specversion": "1.0", "id": "2", "data": EVENT})]
+
+
+def masker(data):
+    """Never raises, and masking twice changes nothing."""
+    text = data.decode(errors="surrogateescape")
+    once = MASKER.mask(text)
+    assert MASKER.mask(once) == once
+    key, _, value = text.partition(" ")
+    fields, _ = MASKER.mask_fields({"title": value[::2], "input": {key: value, "name": key}})
+    assert MASKER.mask_fields(fields)[0] == fields
+
+
+def decoder(data):
+    """Raises nothing but `Unreadable`."""
+    cloud = {"ce_specversion": b"1.0", "ce_id": data[:8], "ce_time": data[-25:]}
+    for type in EVENT_MODELS:
+        for headers in ({}, cloud):
+            with contextlib.suppress(Unreadable):
+                decode(Delivery(type, "topic", 0, 0, datetime.now(UTC), data, headers))
+
+
+def main():
+    targets = {"masker": (masker, TEXTS), "decoder": (decoder, EVENTS)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("target", choices=targets)
+    parser.add_argument("seconds", type=int, nargs="?", default=60)
+    args = parser.parse_args()
+    target, seeds = targets[args.target]
+    corpus = Path(tempfile.mkdtemp(prefix="seasoned-fuzz-"))
+    for number, seed in enumerate(seeds):
+        (corpus / str(number)).write_text(seed, encoding="utf-8")
+    options = [f"-max_total_time={args.seconds}", "-max_len=512", f"-artifact_prefix={corpus}/"]
+    atheris.Setup([sys.argv[0], str(corpus), *options], target)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,29 @@
+import json
+import runpy
+from pathlib import Path
+
+import pytest
+
+from seasoned.masking import Masker, cldr, vocabulary
+
+SHARED = Path(__file__).resolve().parents[4] / "shared"
+
+
+@pytest.mark.skipif(not (SHARED / "data").exists(), reason="../shared/data is absent")
+def test_the_labelled_lines_are_masked_and_their_amounts_kept():
+    score = runpy.run_path(str(SHARED / "tools" / "score_masking.py"))["score"]
+    lines = (SHARED / "data" / "masking.jsonl").read_text("utf-8").strip().split("\n")
+    cases = [json.loads(line) for line in lines]
+    tallies = score(cases, [Masker().mask(case["text"]) for case in cases])["all"]
+    rates = {kind: tally["rate"] for kind, tally in tallies.items()}
+    assert rates["mask"] >= 0.97
+    assert rates["keep"] >= 0.99
+    assert min(rates.values()) >= 0.90
+
+
+def test_the_shipped_locale_words_are_what_babel_gives():
+    built = cldr.build()
+    if {built.pop("source")} != vocabulary.cldr("source"):
+        pytest.skip("the installed Babel has another release of CLDR")
+    for name, listed in built.items():
+        assert vocabulary.cldr(name) == set(listed.split("|"))

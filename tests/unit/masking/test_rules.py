@@ -1,0 +1,34 @@
+from seasoned.domain.roster import Masking
+from seasoned.masking import Masker
+
+
+def masker(**rules):
+    return Masker(Masking.model_validate(rules))
+
+
+def test_an_operators_pattern_gets_its_own_label():
+    own = masker(patterns=[{"pattern": r"(?i)project \p{L}+", "label": "project"}])
+    assert own.mask("Project Ölbaum needs order 58113") == "[project] needs order [reference]"
+
+
+def test_a_pattern_never_masks_a_label_again():
+    own = masker(patterns=[{"pattern": "[a-z]{5,}", "label": "longword"}])
+    assert own.mask("a kettle, jo@ex.io") == "a [longword], [email]"
+
+
+def test_what_a_pattern_finds_is_masked_in_every_field():
+    own = masker(patterns=[{"pattern": r"(?<=codename )\w+"}])
+    fields, _ = own.mask_fields({"input": "codename Bluebird", "output": "BLUEBIRD is late"})
+    assert fields == {"input": "codename [reference]", "output": "[reference] is late"}
+
+
+def test_an_exception_keeps_a_value_that_it_covers_whole():
+    own = masker(exceptions=[r"SKU-\d+", r"help@example\.com"])
+    text = "SKU-88213 from help@example.com, not selfhelp@example.com"
+    assert own.mask(text) == "SKU-88213 from help@example.com, not [email]"
+
+
+def test_an_exception_holds_against_a_key_and_a_value_found_elsewhere():
+    fields = {"input": {"item_id": "SKU-88213", "order_id": "88213"}}
+    result, _ = masker(exceptions=[r"SKU-\d+"]).mask_fields(fields)
+    assert result["input"] == {"item_id": "SKU-88213", "order_id": "[reference]"}
