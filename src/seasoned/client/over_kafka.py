@@ -1,0 +1,91 @@
+"""One agent's events onto the topics, and its recalls by way of its reply topic."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from uuid import uuid4
+
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
+from aiokafka.errors import KafkaError
+from pydantic_core import from_json, to_json
+
+from seasoned.client.line import Line
+from seasoned.client.transport import Refused
+from seasoned.domain.errors import SeasonedError
+from seasoned.domain.events import Event
+from seasoned.domain.recalling import Recalled, RecallQuery
+from seasoned.kafka import connection, topics
+from seasoned.kafka.publishing import send_event
+from seasoned.settings import KafkaSettings
+
+
+class OverKafka:
+    def __init__(self, settings: KafkaSettings, tenant: str, agent: str) -> None:
+        self._settings = settings
+        self._address = {"tenant": tenant, "agent": agent}
+        self._requests = topics.recall_topic(settings)
+        self._replies = topics.reply_topic(settings, tenant, agent)
+        self._waiting: dict[bytes, asyncio.Future[bytes]] = {}
+        self._ensured: set[str] = set()
+        self._asking = Line(self._open_for_recall)
+        self._publishing = Line(lambda: connection.producer(settings))
+
+    def start(self) -> None:
+        self._asking.start()
+
+    async def recall(self, query: RecallQuery, traceparent: str | None) -> Recalled:
+        producer, id = await self._asking.get(), uuid4().hex
+        request = to_json({"id": id, **self._address, **vars(query)})
+        headers = [("traceparent", traceparent.encode())] if traceparent else None
+        replied = self._waiting[id.encode()] = asyncio.get_running_loop().create_future()
+        try:
+            await producer.send_and_wait(self._requests, request, headers=headers)
+            reply = from_json(await replied)
+        except KafkaError as error:
+            raise SeasonedError(f"Kafka did not take the request: {error}") from None
+        finally:
+            del self._waiting[id.encode()]
+        if "error" in reply:
+            raise Refused(reply["error"])
+        return Recalled.model_validate(reply)
+
+    async def publish(self, event: Event, traceparent: str | None) -> None:
+        producer = await self._publishing.get()
+        if (topic := topics.event_topic(self._settings, event.type)) not in self._ensured:
+            await topics.ensure_topics(self._settings, [topic])
+            self._ensured.add(topic)
+        headers = {"traceparent": traceparent.encode()} if traceparent else None
+        async with connection.answering(self._settings):
+            await (await send_event(producer, self._settings, event, headers))
+
+    async def aclose(self) -> None:
+        await asyncio.gather(self._asking.aclose(), self._publishing.aclose())
+
+    @asynccontextmanager
+    async def _open_for_recall(self) -> AsyncIterator[AIOKafkaProducer]:
+        settings = self._settings
+        missing = await topics.missing_topics(settings, [self._requests, self._replies])
+        if self._requests in missing:
+            raise SeasonedError(
+                f"the topic {self._requests} is missing, or hidden from this Kafka login; "
+                "`seasoned serve` creates it"
+            )
+        if missing:
+            await topics.ensure_topics(settings, missing)
+        async with (
+            connection.consumer(settings, self._replies, auto_offset_reset="latest") as consumer,
+            connection.producer(settings, acks=1) as producer,
+        ):
+            # "The end" must be an offset before a request goes out, or its reply could precede it.
+            async with connection.answering(settings):
+                for partition in consumer.assignment():
+                    await consumer.position(partition)
+            async with asyncio.TaskGroup() as group:
+                group.create_task(self._read(consumer))
+                yield producer
+
+    async def _read(self, consumer: AIOKafkaConsumer) -> None:
+        """Each process of an agent reads all its replies, and keeps those that it asked for."""
+        async for record in consumer:
+            if (replied := self._waiting.get(record.key)) and not replied.done():
+                replied.set_result(record.value)
