@@ -20,7 +20,7 @@ from aiohttp import web
 
 LESSON = "Check the request against the policy before acting."
 
-_NUMBERED = re.compile(r'^\d+\. ("(?:[^"\\]|\\.)*")', re.MULTILINE)
+_NUMBERED = re.compile(r'^\d+\. \(.*\) ("(?:[^"\\]|\\.)*")$', re.MULTILINE)
 
 
 @dataclass

@@ -18,6 +18,16 @@ ANSWER_TOKENS = 2048
 _TOKENS_FOR_A_DECISION = 50
 _BYTES_IN_A_TOKEN = 3.8
 
+# The last word is ours and not the event's. Small models need the reminder, too.
+_ASK_OF_WORK = (
+    "How did this go, and what should the agent do next time? Write the lesson as advice, in the "
+    "language of the input."
+)
+_ASK_OF_REPLY = (
+    "Does this reply approve something, stop something, or only give information? If it approves "
+    "or stops, write the decision as a full sentence, in the same language as the reply."
+)
+
 
 @dataclass(frozen=True)
 class Prompt(Generic[V]):
@@ -32,7 +42,7 @@ def for_work(event: Work, kind: str | None, lessons: Sequence[Shown]) -> Prompt[
     first = lessons[0] if lessons else None
     is_open = bool(first and first.kind == kind and first.review in ("unconfirmed", "repeated"))
     data = f"{_listed(lessons, is_open)}\n<event>\n{transcript.of_work(event, kind)}\n</event>"
-    return Prompt("work_verdict", WorkVerdict, _instructions("work"), data)
+    return Prompt("work_verdict", WorkVerdict, _instructions("work"), f"{data}\n{_ASK_OF_WORK}")
 
 
 def for_reply(
@@ -40,7 +50,7 @@ def for_reply(
 ) -> Prompt[ReplyVerdict]:
     known = f"Known kinds: {', '.join(map(quoted, kinds))}\n" if kinds else ""
     data = f"{known}{_listed(lessons)}\n<event>\n{transcript.of_reply(event, kind)}\n</event>"
-    return Prompt("reply_verdict", ReplyVerdict, _instructions("reply"), data)
+    return Prompt("reply_verdict", ReplyVerdict, _instructions("reply"), f"{data}\n{_ASK_OF_REPLY}")
 
 
 def for_regrade(lessons: Sequence[Shown]) -> Prompt[RegradeVerdict]:
@@ -84,5 +94,5 @@ def _listed(lessons: Sequence[Shown], first_is_open: bool = False) -> str:
             notes.insert(0, "current")
         if shown.recalled:
             notes.append("given to the agent for this run")
-        lines.append(f"{number}. {quoted(text)} ({', '.join(notes)})")
+        lines.append(f"{number}. ({', '.join(notes)}) {quoted(text)}")
     return "\n".join(["<lessons>", *(lines or ["none"]), "</lessons>"])
