@@ -24,7 +24,7 @@ TEXTS = [
     "Order no. 58113 and 58114 for 1 250 000 IDR, call +44 (0) 20 7946 0958 x2 on 3 May 2024",
     "My password is Xy7!kq, PIN 4921, jo@example.com, postgres://a:b@db/x?token=abc%40",
     '{"user": {"name": "Ana Will", "ids": ["ABCDEF", 7]}, "note": "{\\"city\\": \\"Gra\\u007a',
-    "订单４５８２１，2024年3月8日，密码是abc123，DE89 3704 0044 0532 0130 00, booking XKCDQP [date]",
+    "订单４５８２１，2024年3月8日，密码是abc123，DE89 3704 0044 0532 0130 00, booking XKCDQP",
 ]
 EVENT = {
     "id": "1",

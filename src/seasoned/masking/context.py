@@ -123,7 +123,7 @@ def currency_before(text: str, place: int) -> bool:
     if not near or not (near[-1].isalpha() or near[-1] > "\x7f" or near[-1] == "$"):
         return False
     *earlier, last = _TOKEN.findall(near) or [" "]
-    if earlier and earlier[-1].isdigit():
+    if earlier and earlier[-1].isdigit() and text[place - 1] == " ":
         return False
     return bool(_SIGN.match(last)) or role_after(last) == "currency"
 

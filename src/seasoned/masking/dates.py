@@ -17,13 +17,13 @@ from seasoned.masking.vocabulary import cldr, words
 
 _DOUBTFUL = words("dates", "doubtful")
 _SURE = (cldr("months") | words("dates", "months") | words("dates", "sure")) - _DOUBTFUL
-_COMMON = _DOUBTFUL | {"mar"}
+_DOUBTFUL_SHORT = words("dates", "doubtful_short")
 _MONTHS = _SURE | _DOUBTFUL | cldr("short_months")
 
 _DAY = "(?:3[01]|[12][0-9]|0?[1-9])"
 _MONTH = "(?:1[0-2]|0?[1-9])"
 _YEAR = "(?:1[3-9]|2[015])[0-9]{2}"
-_ORDINAL = "(?i:st|nd|rd|th|er|ste|de|e|\\.?[º°ª]|-?го|:e)"
+_ORDINAL = "(?i:st|nd|rd|th|er|ste|ten|ro|[eè]me|de|e|\\.?[º°ª]|-?го|:e)"
 _END = "(?![0-9]|[.,:][0-9])"
 _THAI = "[\u0e01-\u0e4e][\u0e01-\u0e4e.]{2,11}"
 _NAME = f"(?:[{SPACED}]{{2,14}}+|{_THAI})"
@@ -34,7 +34,7 @@ _START = re.compile(
 )
 _NUMERIC = re.compile(
     rf"(?:{_YEAR}(?P<a>[-/._]|\. | / | - )(?:{_MONTH}(?P=a){_DAY}|{_DAY}(?P=a){_MONTH}){_CLOCK}"
-    rf"|{_DAY}(?P<b>[-/.]|\. | / | - ){_DAY}(?P=b){_YEAR}"
+    rf"|{_DAY}(?P<b>[-/.\\]|\. | / | - ){_DAY}(?P=b){_YEAR}"
     rf"|{_DAY}(?P<c>[-/]){_DAY}(?P=c)[0-9]{{2}}(?![-/][0-9])"
     rf"|[0-9]{{2}}(?P<d>[-/])(?:0[1-9]|1[0-2])(?P=d)[0-3][0-9](?![-/][0-9])"
     rf"|[0-3][0-9]\.[01][0-9]\.[0-9]{{2}}"
@@ -44,7 +44,7 @@ _NUMERIC = re.compile(
     r")(?![0-9]|\.[0-9])"
 )
 _THEN_YEAR = (
-    rf"(?:\.?(?:,? ?|[-/]| de | del | of | ?، ?| / | , )(?P<year>{_YEAR}){_END}"
+    rf"(?:\.?(?:,? ?|[-/]| de | del | do | of | ?، ?| / | , )(?P<year>{_YEAR}){_END}"
     rf"|(?:[-/]| ?'| (?=[0-9]{{2}}(?! ?\w))|)(?P<yy>[0-9]{{2}}){_END})?"
 )
 _DAY_FIRST = re.compile(
@@ -62,9 +62,9 @@ _NAME_BACKWARDS = re.compile(rf"(?P<gap> eht | ed | ?[-/.]? ?)(?P<name>[{SPACED}
 
 _HAN = "[0-9〇零一二三四五六七八九十廿元]"
 _EAST_ASIAN = re.compile(
-    rf"(?:令和|平成|昭和|民國|民国)?{_HAN}{{1,4}} ?[年년] ?{_HAN}{{1,2}} ?[月월]"
-    rf"(?: ?{_HAN}{{1,3}} ?[日号號일])?"
-    rf"|{_HAN}{{1,2}} ?[月월] ?{_HAN}{{1,3}}(?: ?[日号號일]|(?![\w%]|[.,][0-9]))"
+    rf"(?:令和|平成|昭和|民國|民国)?{_HAN}{{1,4}} ?[年년][ の]?{_HAN}{{1,2}} ?[月월]"
+    rf"(?:[ の]?{_HAN}{{1,3}} ?[日号號일])?"
+    rf"|{_HAN}{{1,2}} ?[月월][ の]?{_HAN}{{1,3}}(?: ?[日号號일]|(?![\w%]|[.,][0-9]))"
 )
 _NTH = (
     "(?:(?:twenty|thirty)[- ])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin)(?:teen)?th"
@@ -72,6 +72,7 @@ _NTH = (
 )
 _ENGLISH = "(?:January|February|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber)"
 _SPELT = re.compile(rf"\b(?:{_NTH} of {_ENGLISH}|{_ENGLISH} (?:the )?{_NTH})\b(?:,? {_YEAR})?")
+_ENGLISH_NTH = ("st", "nd", "rd", "th")
 _HAS_NTH = re.compile("first|second|third|[rfxnhet]th")
 _HAS_ENGLISH = re.compile("Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec")
 
@@ -133,14 +134,25 @@ def _day_first(text: str, start: int) -> tuple[int, int] | None:
     end = match.end()
     if text[end : end + 1].isdigit() or (start and text[start - 1] in ascii_letters):
         return None
-    sure = month in _SURE or match["year"] or match["ordinal"] or match["gap"] in ("/", " de ")
-    if not sure and not match["name"][0].isupper() and not announces_date(text, start):
+    if not (month in _SURE or match["year"] or _reads_as_month(text, match, month)):
         return None
     if not match["year"] and currency_before(text, start):
         return None
     if (match["year"] or match["yy"]) and unit_after(text, end) == "currency":
         return start, match.end("name")
     return start, end
+
+
+def _reads_as_month(text: str, match: re.Match[str], month: str) -> bool:
+    """Tells "2 May" and "5 de set" from "tier 2 may", "3 out of 5" and "12th Gen"."""
+    if month not in _DOUBTFUL and (
+        month not in _DOUBTFUL_SHORT or match["ordinal"] in _ENGLISH_NTH
+    ):
+        return False
+    if match["ordinal"] or match["gap"] in ("/", " de ") or match["name"][0].isupper():
+        return True
+    following = text[match.end() : match.end() + 3]
+    return following[:1] in ".,?!\n" or (following != " of" and announces_date(text, match.start()))
 
 
 def _name_first(text: str, backwards: str, start: int) -> tuple[int, int] | None:
@@ -151,10 +163,12 @@ def _name_first(text: str, backwards: str, start: int) -> tuple[int, int] | None
     first = len(text) - behind.end()
     if not match or (first and text[first - 1].isdigit()):
         return None
-    if not (match["year"] or match["ordinal"]):
-        written_as_one = name[0].isupper() and (month in _COMMON or behind["gap"] == "/")
-        if counts_something(text, match.end()) or not (
-            month in _SURE or written_as_one or (month in _COMMON and announces_date(text, first))
-        ):
-            return None
+    if match["year"] or (match["ordinal"] and (month in _SURE or month in _DOUBTFUL)):
+        return first, match.end()
+    if month in _DOUBTFUL:
+        sure = name[0].isupper() or announces_date(text, first)
+    else:
+        sure = month in _SURE or (month in _DOUBTFUL_SHORT and behind["gap"] == "/")
+    if not sure or counts_something(text, match.end()):
+        return None
     return first, match.end()

@@ -27,7 +27,7 @@ _EXTENSION = re.compile(r",? ?(?:x|ext\.?|extension) ?[0-9]{1,5}\b")
 _AND = re.compile(
     r"[*\"'`]{0,3}(?:[,、/] ?|,? (?:and|or|&|und|et|y|e|en|och|ve|и) |[和と])[#*\"'`]{0,4}"
 )
-_CAPITALS = re.compile(r"[A-Z][A-Z]{4,7}(?![A-Za-z0-9_-])")
+_CAPITALS = re.compile(r"[A-Z][A-Z]{4,11}(?![A-Za-z0-9_-])")
 _ENGLISH_WORD = re.compile(r"(?:[^aeiou]{0,3}[aeiou]{1,2}){1,2}[^aeiou]{0,3}(?:ed|ing|ent|id|el)")
 _AMID_CAPITALS = re.compile(r"(?:[A-Za-z0-9_-]|[A-Z]{2}(?<!ID)(?<!PNR)(?<!REF) )$")
 
@@ -74,8 +74,8 @@ def _number(text: str, at: int, done: int, last: Span | None) -> Span:
     if end - at == 4 and _HIDDEN_CARD.search(text, max(0, at - 5), at):
         return at, end, "card"
     first, cue = start, _cue(text, start, end - start, last)
-    if not cue.role or cue.strength is Strength.LOOSE:
-        first, cue = _with_series(text, start, done) or (start, cue)
+    if end - start > 4 and (not cue.role or cue.strength is Strength.LOOSE):
+        first, cue = _with_series(text, start, end, done) or (start, cue)
     label = numbers.label(text, start, end, cue)
     if label and (more := (_EXTENSION if label == "phone" else _CHECK_LETTER).match(text, end)):
         end = more.end()
@@ -87,12 +87,12 @@ def _is_dotted_phone(text: str, amount: re.Match[str]) -> bool:
     return len(decimals) > 3 and cue_before(text, amount.start()).role == "phone"
 
 
-def _with_series(text: str, start: int, done: int) -> tuple[int, Cue] | None:
+def _with_series(text: str, start: int, end: int, done: int) -> tuple[int, Cue] | None:
     """Take in the letters of `invoice FT 2025/118`."""
     series = _SERIES.search(text, max(done, start - 5), start)
     if series and series[0][:-1] not in CURRENCY_CODES:
         cue = cue_before(text, series.start())
-        if cue.strength:
+        if cue.strength and not counts_something(text, end):
             return series.start(), Cue(cue.role, Strength.MARKED)
     return None
 

@@ -22,6 +22,9 @@ _MARKERS = frozenset({"number", "no", "num", "nr", "code"})
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|(?<=last)4")
 _NUMBER = re.compile(r"-?[0-9]{1,14}(?:[.,][0-9]+)*|-?[0-9]+0000")
 _CODELIKE = re.compile(r"\S*[0-9]\S*|[A-Z]{5,}")
+_UNSPACED_SENTENCE = re.compile("[一-鿿]{6}|[ぁ-ん]{4}|[가-힣]{5}|[。？！?!؟।]")
+_WORDS = re.compile(r"(?:[A-Z]?[a-z]{1,11}(?:[ _,.-]+|$))+")
+_NOT_ALWAYS_SECRET = frozenset({"session", "auth", "authorization", "signature", "cookie"})
 _DESCRIPTIVE = frozenset({"type", "kind", "status", "source", "brand", "role", "method", "scope"})
 
 
@@ -105,6 +108,8 @@ def _settled(
             if value.isalpha() and len(value) != 6:
                 return ""
             return "credential" if key.lower().endswith("key") else "reference"
+        case "credential" if _parts(key)[-1] in _NOT_ALWAYS_SECRET and _WORDS.fullmatch(value):
+            return ""
         case "email":
             return meant if "@" in value and " " not in value else ""
         case "date" | "phone" | "card" | "iban" | "id":
@@ -125,7 +130,7 @@ def _is_written_as_name(value: str, fewest: int) -> bool:
     if len(value) > 80 or any(char.isdigit() or char in "_@/:(" for char in value):
         return False
     if value[0] > "\u0590" and not value[0].isupper():
-        return 0 < len(names) < 5
+        return 0 < len(names) < 4 and not _UNSPACED_SENTENCE.search(value)
     return fewest <= len(names) < 5 and all(word[0].isupper() for word in names)
 
 

@@ -18,6 +18,7 @@ RUN = re.compile(
     # A number that opens as a phone number does may have spaces round its hyphens.
     rf"(?=[0+(])\+? ?{_GROUP}(?:(?:[-./]|(?: ?[-/] ?|[ \u2028]){_NOT_AN_AMOUNT}|(?<=\))|(?=\())"
     rf"{_GROUP}){{0,11}}+"
+    r"|[0-9]{3} - [0-9]{3} - [0-9]{4}\b"
     rf"|[0-9]++(?:(?:[-./]|[ \u2028]{_NOT_AN_AMOUNT}|(?<=\))|(?=\()){_GROUP}){{0,11}}+"
 )
 WRITTEN_AMOUNT = re.compile(
@@ -104,6 +105,8 @@ def _fewest(cue: Cue) -> int:
 def _counts(run: str, digits: str, after: str, cue: Cue) -> bool:
     """Whether a number that is written as amounts are is one."""
     size, is_round = len(digits), digits.endswith("000")
+    if size > 13 and run.isdigit():
+        return False
     if run[0] == "+":
         return size < 8 or (is_round and not checks.is_phone(run))
     if cue.strength is Strength.MARKED or (cue.strength and cue.role != "reference"):

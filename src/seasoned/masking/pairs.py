@@ -25,7 +25,7 @@ _NEAR = 200
 def _string_body(escapes: str, quote: str) -> re.Pattern[str]:
     """Reads up to a quote that is escaped as the opening one was, or to where the text stops."""
     inner = rf"\\{{{len(escapes) + 1},}}+{quote}"
-    apostrophe = r"|(?<=\w)'(?=\w)" if quote == "'" else ""
+    apostrophe = r"|(?<=\w)(?<!\W[bu])'(?=\w)" if quote == "'" else ""
     return re.compile(rf"(?:[^\\{quote}]++|{inner}|\\++(?!{quote}|$){apostrophe})*+")
 
 

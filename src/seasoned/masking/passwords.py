@@ -39,6 +39,7 @@ _CLAUSE_END = re.compile(
 _WORDLIKE = re.compile(
     r"[^\W\d_]++(?:[-_./'][^\W\d_]++)*+(?:_v?[0-9])?(?:\(\)?)?!*|https?://.*|[/{].*|.*=[^=].*"
 )
+_RUN_TOGETHER = re.compile("(?:[A-Z][a-z]++_?){2,}+!*")
 _NUMBER = re.compile("[0-9]+(?:[ -][0-9]+)?")
 
 
@@ -148,6 +149,8 @@ def _is_secret(word: str, kind: str, close: bool) -> bool:
         if len(word) == 3:
             return kind == "code" and close and word.isdigit()
         return word.isdigit() or len(word) > 6
+    if kind == "password" and close and _RUN_TOGETHER.fullmatch(word):
+        return True
     if len(word) < (8 if kind == "key" else 5) or " " in word or _WORDLIKE.fullmatch(word):
         return False
     if not any(map(str.isalpha, word)) or is_measure(word) or _is_standard(word):

@@ -79,7 +79,7 @@ def roles_before(word: str) -> tuple[str, ...]:
 @lru_cache(maxsize=8192)
 def role_after(word: str) -> str:
     """`currency`, `unit`, `marker`, `link` or nothing."""
-    if word in CURRENCY_CODES:
+    if word in CURRENCY_CODES or word == "US":
         return "currency"
     if not is_unspaced(word[0]):
         return _role(word, _AFTER)

@@ -8,7 +8,8 @@ MASKER = Masker(redactions=[fingerprint("Ana Ruiz", b"")])
 MIB = 1024 * 1024
 
 WORDS = (
-    "order|ticket no.|password|is|PIN|key|limit|EUR|days|May|call|and|订单|密码|月|日|Ana|Ruiz|ABCDEF"
+    "order|ticket no.|password|is|PIN|key|limit|EUR|days|May|call|and|订单|密码|月|日"
+    "|Ana|Ruiz|ABCDEF"
     '|[email]|[date]|jo@example.com|K9PQ2L|2024-05-20|+44|"user_id": "|"name": "|token=|\\n|%40'
 )
 pieces = st.one_of(

@@ -149,6 +149,9 @@ def test_a_key_inside_a_string_says_what_its_value_is(line):
         "The password is expired. Passwords need 12 characters; the token limit is 128000.",
         "Das Passwort ist abgelaufen. PIN must be 4 digits. Basic Economy is final.",
         "单笔限额50000，退款1280000已到账",
+        "iPhone 15 Pro, 12th Gen, 2345678 US dollars",
+        "ticket SLA 4 hours, order MOQ 500",
+        '{"auth": "failed", "session": "morning", "customer": "我的订单还没有到"}',
         "Order DENIED; ORDER STATUS UPDATE",
     ],
 )
