@@ -16,7 +16,9 @@ from typing import Any
 from seasoned.domain.errors import SeasonedError
 
 _KEEPER = Path(__file__).with_name("keeper.py")
-_CAUSE = re.compile(r"FATAL|^\[ERROR\] Failed|^(Caused by: )?[\w.]*(Exception|[Ee]rror):")
+_CAUSE = re.compile(
+    r"FATAL|^\[ERROR\].*(Failed|Could not)|^(Caused by: )?[\w.]*(Exception|[Ee]rror):"
+)
 
 
 class Process:
