@@ -1,4 +1,4 @@
-"""`migrate` and `topics`."""
+"""`migrate`, `topics` and `doctor`."""
 
 from typing import Annotated
 
@@ -70,3 +70,19 @@ def topics(
         table(
             ["topic", ""], [(name, "created" if name in created else "exists") for name in wanted]
         )
+
+
+@app.command(rich_help_panel="Set up")
+def doctor(as_json: AsJson = False) -> None:
+    """Check the roster, Postgres, Kafka, each model and the embedder. A fault exits with 1."""
+    from seasoned.cli.checks import examine
+
+    findings = direct.run(examine)
+    sound = all(one.state != "fault" for one in findings)
+    if as_json:
+        print_json({"ok": sound, "checks": findings})
+    else:
+        rows = [(one.check, one.state, one.detail, one.fix) for one in findings]
+        table(["check", "state", "detail", "what to do"], rows)
+    if not sound:
+        raise typer.Exit(1)

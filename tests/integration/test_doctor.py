@@ -1,0 +1,59 @@
+import json
+import secrets
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.support.model import Http, ScriptedModel, default_script
+from tests.support.stack import free_port, open_stack, sql
+
+ROSTER = {"manager": {"model": "sound"}, "agents": {"desk": {"model": "locked"}}}
+
+
+@pytest.fixture
+def stack(tmp_path, postgres, kafka):
+    with ScriptedModel() as model, open_stack(tmp_path, postgres, kafka, model, ROSTER) as stack:
+        yield stack
+
+
+def examine(stack, **settings):
+    done = stack.run("doctor", "--json", check=False, **settings)
+    report = json.loads(done.stdout)
+    assert done.returncode == (not report["ok"])
+    faults = {one["check"]: one for one in report["checks"] if one["state"] == "fault"}
+    assert all(one["fix"] for one in faults.values())
+    return faults
+
+
+def test_each_fault_comes_with_a_fix_and_the_fixes_work(stack):
+    stack.model.script = lambda call: Http(401) if call.model == "locked" else default_script(call)
+    faults = examine(stack, embedder=stack.folder)
+    assert faults.keys() == {"migrations", "topics", "model locked", "embedder"}
+    assert "OPENAI_API_KEY" in faults["model locked"]["detail"]
+
+    stack.model.script = default_script
+    for check in ("migrations", "topics"):
+        stack.run(*faults[check]["fix"].strip("`").split()[1:])
+    assert examine(stack) == {}
+
+
+def test_one_fault_hides_no_other(stack):
+    stack.roster_file.write_text("agents: {desk: {agent_type: robot}}")
+    nowhere = f"127.0.0.1:{free_port()}"
+    faults = examine(stack, kafka_bootstrap=nowhere, database_url=f"postgresql://{nowhere}/none")
+    assert faults.keys() == {"roster", "database", "kafka"}
+    assert "agents.desk.agent_type" in faults["roster"]["detail"]
+
+
+def test_a_database_user_who_may_not_write_is_found(stack, postgres):
+    user = f"reader_{secrets.token_hex(4)}"
+    stack.run("migrate")
+    sql(postgres.url, f"CREATE ROLE {user} LOGIN PASSWORD 'secret' IN ROLE pg_read_all_data")
+    url = urlsplit(stack.database_url)
+    url = url._replace(netloc=f"{user}:secret@{url.hostname}:{url.port}").geturl()
+    try:
+        detail = examine(stack, database_url=url)["database rights"]["detail"]
+    finally:
+        sql(postgres.url, f"DROP ROLE {user}")
+    assert "INSERT" in detail
+    assert "SELECT" not in detail
