@@ -1,0 +1,55 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
+
+.PHONY: demo test lint format schemas eval faults bench clean
+
+demo: .venv/.local  ## Start everything, learn from example events, and recall. MODEL=name judges.
+	@MODEL="$(MODEL)" $(BIN)/python examples/refund_desk/demo.py
+
+test: lint  ## Lint, then test on a real Kafka and a real Postgres.
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/.dev
+	$(BIN)/ruff check --fix
+	$(BIN)/ruff format
+
+schemas: .venv/.dev  ## Write schemas/ anew.
+	$(BIN)/python -m tests.support.schemas
+
+eval: .venv/.bench  ## Score masking and recall, and with MODEL=name a judge.
+	$(BIN)/python -m benchmarks.eval_masking
+	$(BIN)/python -m benchmarks.eval_recall
+	$(if $(MODEL),$(BIN)/seasoned eval judge --model "$(MODEL)" $(ARGS),@echo "To score a judge too: make eval MODEL=name")
+
+faults: .venv/.dev  ## 10,000 events through crashes and outages.
+	$(BIN)/python -m tests.faults $(ARGS)
+
+bench: .venv/.bench  ## Each speed figure beside its baseline.
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+clean:
+	rm -rf .venv .mypy_cache .ruff_cache .pytest_cache .hypothesis .import_linter_cache
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Seasoned needs Python 3.11 or later: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+
+.venv/.local: pyproject.toml | $(BIN)/uv
+	$(INSTALL) --editable '.[local]'
+	@touch $@
+
+.venv/.dev: .venv/.local
+	$(INSTALL) --editable '.[local]' --group dev
+	@touch $@
+
+.venv/.bench: .venv/.dev
+	$(INSTALL) --editable '.[local]' --group bench
+	@touch $@

@@ -1,0 +1,99 @@
+"""Starts Seasoned, publishes a refund desk's events, and shows what came of them.
+
+MODEL names the judge; its key or base URL comes from the usual variables.
+"""
+
+import os
+import shlex
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import yaml
+
+HERE = Path(__file__).parent
+SEASONED = [sys.executable, "-m", "seasoned"]
+PRIVATE = (
+    "Refund 740 EUR within 14 days for order ORD-48213 of 24 February 2026, "
+    "to card 4111 1111 1111 1111; write to buyer1@example.com."
+)
+
+
+def heading(text):
+    print(f"\n== {text}", flush=True)
+
+
+def write_roster(folder, model):
+    roster = yaml.safe_load((HERE / "roster.yaml").read_text())
+    roster["manager"]["model"] = roster["agents"]["approver"]["intent_model"] = model
+    (folder / "roster.yaml").write_text(yaml.safe_dump(roster))
+    return folder / "roster.yaml"
+
+
+@contextmanager
+def dev(folder, env):
+    """Run `seasoned dev`, and yield the environment that reaches it."""
+    quiet = env | {"SEASONED_LOG_LEVEL": "warning", "SEASONED_LOG_FORMAT": "console"}
+    process = subprocess.Popen(
+        [*SEASONED, "dev", "--dir", folder], env=quiet, stdout=subprocess.DEVNULL
+    )
+    try:
+        while not (folder / "env").exists():
+            if process.poll() is not None:
+                sys.exit(process.returncode or 1)
+            time.sleep(0.2)
+        yield env | dict(line.split("=", 1) for line in (folder / "env").read_text().splitlines())
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def show(env, model):
+    def seasoned(*arguments, **options):
+        print(f"$ seasoned {shlex.join(arguments)}", flush=True)
+        subprocess.run([*SEASONED, *arguments], env=env, check=True, text=True, **options)
+
+    heading("Twelve events go onto Kafka; one of them is sent twice")
+    if not model:
+        print(
+            "No MODEL is set, so no model judges: only business failures and the agents' own\n"
+            "notes are filed. Try `make demo MODEL=gpt-5-mini` with OPENAI_API_KEY, or any\n"
+            "model's name with OPENAI_BASE_URL."
+        )
+    seasoned("publish", os.path.relpath(HERE / "events.jsonl"), "--wait")
+
+    heading("What was learned: repeats are merged, and private values are masked")
+    for agent in ("refund_agent", "billing", "approver") if model else ("refund_agent", "billing"):
+        seasoned("list", agent)
+
+    heading("Masking keeps amounts and durations, since they are the lesson")
+    print(f"in:  {PRIVATE}")
+    seasoned("mask", input=f"out: {PRIVATE}\n")
+
+    heading("A recall over Kafka, in words that no event used")
+    seasoned("recall", "refund_agent", "my vase came broken")
+
+    heading("When nothing is relevant, nothing comes back")
+    seasoned("recall", "refund_agent", "what is the capital of Peru")
+
+
+def main():
+    model = os.environ.get("MODEL") or None
+    ours = ("SEASONED_EMBEDDER", "SEASONED_JUDGE")
+    env = {
+        k: v for k, v in os.environ.items() if not k.startswith("SEASONED_") or k.startswith(ours)
+    }
+    heading("Starting Postgres, Kafka and Seasoned (the first start fetches what is missing)")
+    with TemporaryDirectory(prefix="seasoned-demo-") as name:
+        folder = Path(name)
+        env["SEASONED_CONFIG"] = str(write_roster(folder, model))
+        with dev(folder / "state", env) as reaching:
+            show(reaching, model)
+    print("\nAll is stopped. `.venv/bin/seasoned dev` keeps it running, with the review console.")
+
+
+if __name__ == "__main__":
+    main()
