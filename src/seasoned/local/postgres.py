@@ -111,7 +111,8 @@ def _programs() -> Path:
 def _version(programs: Path) -> int:
     """The major version, or 0 where the server is missing or out of its user's reach."""
     try:
-        said = subprocess.check_output([programs / "postgres", "-V"], text=True, **_unprivileged())
+        command = [f"{programs}/postgres", "-V"]
+        said = subprocess.check_output(command, text=True, cwd="/", **_unprivileged())
     except (OSError, subprocess.CalledProcessError):
         return 0
     return int(found[0]) if (found := re.search(r"\d+", said)) else 0
