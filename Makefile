@@ -26,6 +26,7 @@ schemas: .venv/.dev  ## Write schemas/ anew.
 eval: .venv/.bench  ## Score masking and recall, and with MODEL=name a judge.
 	$(BIN)/python -m benchmarks.eval_masking
 	$(BIN)/python -m benchmarks.eval_recall
+	$(BIN)/python -m benchmarks.eval_prompts
 	$(if $(MODEL),$(BIN)/seasoned eval judge --model "$(MODEL)" $(ARGS),@echo "To score a judge too: make eval MODEL=name")
 
 faults: .venv/.dev  ## 10,000 events through crashes and outages.
