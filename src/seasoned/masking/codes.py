@@ -11,6 +11,7 @@ _IBAN = re.compile(
     r"|(?: [a-z]{4})?(?: [0-9]{4,10}){2,7}(?: [0-9]{1,3})?)(?![A-Za-z0-9])"
 )
 _PARTS = re.compile(r"[0-9]+|[^\W\d_]+")
+_DIGITS = re.compile("[0-9]+")
 _SEGMENTS = re.compile(r"[^\W_]+")
 _MEASURE = re.compile(
     r"([0-9]+(?:[-x×][0-9]+){0,2})-?([^\W\d_]+)(?:[-/][^\W\d_]+|-[0-9]+[^\W\d_]{1,3})*"
@@ -50,7 +51,7 @@ def is_measure(code: str) -> bool:
         role = role_after(unit)
         if role == "currency":
             return True
-        modest = len(number) < 5 or number.endswith("00") or not number.isdigit()
+        modest = all(len(part) < 5 or part.endswith("00") for part in _DIGITS.findall(number))
         return modest and (role == "unit" or (len(unit) > 3 and unit.islower()) or unit == "am")
     word = code.rstrip("0123456789kKmM")
     modest = len(code) - len(word) < 6 or code.endswith("00")

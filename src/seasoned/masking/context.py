@@ -10,15 +10,16 @@ from seasoned.masking.vocabulary import role_after, roles_before, words
 _REACH = 44
 _SIGNS = "$¢£¤¥฿₠-⃀﷼￠￡￥￦"
 _WORD = f"[{SPACED}]{{1,30}}|[{UNSPACED}]{{1,{_REACH}}}"
-_TOKEN = re.compile(rf"[nN]\.?[°º]|{_WORD}|[0-9]+|:\s+|[#№.,\n;!?\0。、،।<>≤≥+×{_SIGNS}]")
-_NEXT = re.compile(rf"[ -]?(?:([%‰°{_SIGNS}])|({_WORD}))( ?[0-9])?")
+_TOKEN = re.compile(rf"[nN]\.?[°º]|{_WORD}|[0-9]+|:\s+|[#№.,\n;!?\0。、،।<≤≥+×{_SIGNS}]|>(?<=\w >)")
+_NEXT = re.compile(rf"[ -]?(?:([%‰°{_SIGNS}]|(?<=[0-9])\+(?![\w(]))|({_WORD}))( ?[0-9])?")
 _SIGN = re.compile(f"[{_SIGNS}]")
+_IN_APPOSITION = re.compile(r"(?<=\w, )[\w-]{5,30}+,(?![0-9])")
 _WHEN = words("before", "when")
 _UP_TO = ("p to ", "is zu ", "asta ", "usqu'à ", "até ", "ino a ", " до ")
 _MARKS = (
     dict.fromkeys(".,\n", ("pause",))
     | dict.fromkeys(["n.º", "n.°", "N.º", "N.°"], ("marker",))
-    | dict.fromkeys("<≤≥×", ("amount",))
+    | dict.fromkeys("<>≤≥×", ("amount",))
     | dict.fromkeys(";!?\0。、،।", ("stop",))
 )
 NOUNS = frozenset({"reference", "phone", "card", "id", "address", "credential"})
@@ -49,7 +50,7 @@ def _roles(text: str, place: int) -> list[str]:
     """The roles of the nearest words, the nearest first."""
     found: list[str] = []
     for token in reversed(_tokens_before(text, place)):
-        if token[0] in ":>":
+        if token[0] == ":":
             continue
         if token[0] in "0123456789":
             break
@@ -73,6 +74,8 @@ def cue_before(text: str, place: int) -> Cue:
     if nearest == "marker":
         return _marked(further[1:] if further[0] == "pause" else further)
     if nearest in NOUNS:
+        if skipped == ["pause"] and _IN_APPOSITION.match(text, place):  # My order, 58113, is late.
+            return Cue(nearest, Strength.NAMED)
         return _named(nearest, skipped, further, text[max(0, place - 6) : place].lower())
     if nearest in ("amount", "standard"):
         return NO_CUE if "pause" in skipped[1:] else Cue(nearest)

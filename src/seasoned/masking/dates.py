@@ -40,6 +40,7 @@ _NUMERIC = re.compile(
     rf"|[0-3][0-9]\.[01][0-9]\.[0-9]{{2}}"
     rf"|(?:0[1-9]|1[0-2])/(?:19|20)[0-9]{{2}}(?![-/][0-9])"
     rf"|(?P<short>{_DAY}/[0-3]?[0-9](?![-/][0-9])|{_DAY}\.{_MONTH}\.(?:[0-9]{{2}})?)"
+    rf"|{_DAY}[-./ ](?:I[VX]|VI{{0,3}}|XI{{0,2}}|I{{1,3}})[-./ ](?:19|20)[0-9]{{2}}(?![-/][0-9])"
     rf"|{_DAY} tháng {_MONTH}(?:(?: năm |, ?|/){_YEAR})?"
     r")(?![0-9]|\.[0-9])"
 )
@@ -72,6 +73,7 @@ _NTH = (
 )
 _ENGLISH = "(?:January|February|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber)"
 _SPELT = re.compile(rf"\b(?:{_NTH} of {_ENGLISH}|{_ENGLISH} (?:the )?{_NTH})\b(?:,? {_YEAR})?")
+_FRACTIONS = frozenset(f"{part}/{whole}" for whole in range(2, 11) for part in range(1, whole))
 _ENGLISH_NTH = ("st", "nd", "rd", "th")
 _HAS_NTH = re.compile("first|second|third|[rfxnhet]th")
 _HAS_ENGLISH = re.compile("Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec")
@@ -113,6 +115,8 @@ def _numeric(text: str, start: int) -> tuple[int, int] | None:
     if before[-1:] in ("-", "/") and before[0].isalnum():
         return None
     if match["short"] and not (match[0][0] == "0" or announces_date(text, start)):
+        return None
+    if match["short"] and match[0] in _FRACTIONS and text.startswith(" of ", match.end()):
         return None
     return None if match[0] == "24/7" or counts_something(text, match.end()) else match.span()
 

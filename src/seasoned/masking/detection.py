@@ -27,6 +27,8 @@ def detect(text: str) -> tuple[list[Span], list[Span]]:
         addresses += emails.find(text)
         # `P@ssw0rd` may be either, so a password's cue gets to see an address with no dot.
         text = blanked(text, [span for span in addresses if "." in text[span[0] : span[1]]])
+    if " dot " in text or " @ " in text:
+        addresses += emails.find_spoken(text)
     found = passwords.find(text) + addresses + dates.find_worded(text)
 
     if _DIGIT.search(text):

@@ -16,6 +16,10 @@ _LOCAL_BACKWARDS = re.compile(
 )
 _UNSPACED_LOCAL = re.compile(r"\w{1,8}")
 _UNSPACED_DOMAIN = re.compile(r"\w{1,20}\.(?:[a-z]{2,10}(?:\.[a-z]{2})?|\w{2})")
+_SPOKEN = re.compile(
+    r"(?<![\w.+-])[\w.+-]{1,64}+(?: dot \w{1,30}+){0,3} at [\w-]{1,63}+(?: dot \w{2,30}+){1,3}"
+    r"|(?<![\w.+-])[A-Za-z]{1,30}+[._0-9][\w.+-]{1,40}+ @ (?:[\w-]{1,63}+\.){1,4}[A-Za-z]{2,10}\b"
+)
 _TAGS = frozenset({"latest", "next", "main", "master", "head", "stable", "beta", "localhost"})
 
 
@@ -35,6 +39,11 @@ def find(text: str) -> Iterator[Span]:
             domain := _UNSPACED_DOMAIN.match(text, at.end())
         ):
             yield at.start() - len(local[0]), domain.end(), "email"
+
+
+def find_spoken(text: str) -> list[Span]:
+    """`jo at example dot com`, and `jo.doe @ example.com`."""
+    return [(*match.span(), "email") for match in _SPOKEN.finditer(text)]
 
 
 def _is_host(domain: re.Match[str], dotted_local: bool) -> bool:

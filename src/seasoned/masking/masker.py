@@ -131,10 +131,10 @@ class Masker:
         if self._exceptions:
             allowed = merged((*m.span(), "") for e in self._exceptions for m in e.finditer(text))
             spans, kept = _outside(spans, allowed), merged(kept + allowed)
-        own = [
-            found.add(View(text[start:end]).text if view.is_shifted else view.text[start:end], name)
-            for start, end, name in (_outside(spans, masked) if masked else spans)
-        ]
+        own = []
+        for start, end, name in _outside(spans, masked) if spans else ():
+            value = View(text[start:end]).text if view.is_shifted else view.text[start:end]
+            own.append(found.add(value, name))
         if self._redactor:
             spans = self._redactions(View(text)) + spans
         return _Reading(text, view, spans, kept, own, masked)

@@ -1,6 +1,7 @@
 """Runs of digits: tells phone, card, id and reference numbers from amounts."""
 
 import re
+from http import HTTPStatus
 
 from seasoned.masking import checks
 from seasoned.masking.context import (
@@ -31,8 +32,15 @@ _WHOLE = r"[1-9](?:[0-9]*|[0-9]{0,2}(?:(?: [0-9]{3})+|(?:\.[0-9]{3})+))"
 _AMOUNT = re.compile(rf"\+?{_WHOLE}(?:[-/]{_WHOLE}|\.[0-9]{{1,2}})?|[0-9.]+-[0-9]+\.[0-9]{{1,2}}")
 _VERSION = re.compile(
     r"[0-9]{1,2}\.[0-9]{1,2}(?:\.[0-9]+){1,2}|(?:[12]?[0-9]{1,2}\.){3}[0-9/]{1,6}"
+    r"|[0-9]{1,2}\.[0-9]{1,2}\.[0-9]{1,3}-[0-9]{1,4}"
 )
 _YEARS = re.compile(r"(?:19|20)[0-9]{2}(?:[-/ ](?:19|20)[0-9]{2})+")
+_TIME = r"(?:[01][0-9]\.?|2[0-4]\.?|[0-9]\.)(?:00|15|30|45)"
+_HOURS = re.compile(f"{_TIME} ?- ?{_TIME}")
+_THREE_THREE_FOUR = re.compile(r"[2-9][0-9]{2}[-. ][0-9]{3}[-. ][0-9]{4}")
+_BARE_CODE = re.compile(r"(?i:\b(?:codes?|c[oó]digo|codice|код)|(\brequests?)):? $")
+_STATUSES = frozenset(str(status.value) for status in HTTPStatus)
+_MEBIBYTE, _DAY_IN_SECONDS = 2**20, 86400
 _SHORT = {"phone": 7, "card": 6, "id": 8}
 _FEWEST = {"phone": 6, "card": 4, "id": 4, "address": 4, "credential": 3}
 
@@ -78,6 +86,8 @@ def label(text: str, start: int, end: int, cue: Cue) -> str | None:
     after = unit_after(text, end)
     if size < 4 and not cue.strength:
         return None
+    if size == 3 and cue == ("reference", Strength.NAMED) and _is_status(text, start, run):
+        return None
     if after == "marker" and not cue.strength:
         return "reference"
     if _AMOUNT.fullmatch(run):
@@ -94,6 +104,12 @@ def label(text: str, start: int, end: int, cue: Cue) -> str | None:
     if _is_plain(run, groups, size):
         return None
     return _by_form(run, groups, "")
+
+
+def _is_status(text: str, start: int, run: str) -> bool:
+    """`failed with code 137` and `the request 404s`, but not `request 173`."""
+    word = _BARE_CODE.search(text, max(0, start - 11), start)
+    return bool(word and (not word[1] or run in _STATUSES))
 
 
 def _fewest(cue: Cue) -> int:
@@ -127,10 +143,12 @@ def _counts(run: str, digits: str, after: str, cue: Cue) -> bool:
 def _is_plain(run: str, groups: list[str], size: int) -> bool:
     """Whether a number that nothing announces is too short or too regular to be private."""
     if len(groups) == 1:
-        return size < (5 if run[0] == "0" else 7)
-    if size < 7 or size < 2 * len(groups) - 1 or _YEARS.fullmatch(run):
+        if run[0] == "0":
+            return size < 5
+        return size < 7 or (size < 11 and run.isdigit() and _is_setting(int(run)))
+    if size < 7 or size < 2 * len(groups) - 1 or _YEARS.fullmatch(run) or _HOURS.fullmatch(run):
         return True
-    if run[0] in "0+(":
+    if run[0] in "0+(" or _THREE_THREE_FOUR.fullmatch(run):
         return False
     if _VERSION.fullmatch(run) or all(group[-1] == "0" and group[0] != "0" for group in groups):
         return True
@@ -139,6 +157,11 @@ def _is_plain(run: str, groups: list[str], size: int) -> bool:
     if set(run) <= set("0123456789/") and all(len(group) < 5 for group in groups):
         return True
     return size < 8 and " " in run
+
+
+def _is_setting(number: int) -> bool:
+    """Whether it is round to a computer: a size in bytes, or whole days in seconds."""
+    return number % _MEBIBYTE == 0 or number % _DAY_IN_SECONDS == 0
 
 
 def _by_form(run: str, groups: list[str], cued: str) -> str:

@@ -40,6 +40,12 @@ _WORDLIKE = re.compile(
     r"[^\W\d_]++(?:[-_./'][^\W\d_]++)*+(?:_v?[0-9])?(?:\(\)?)?!*|https?://.*|[/{].*|.*=[^=].*"
 )
 _RUN_TOGETHER = re.compile("(?:[A-Z][a-z]++_?){2,}+!*")
+_RATE = re.compile(r"[$€£]?[0-9][0-9.,]*+[kKM]?/(?:1[0kKM]{0,4}|[a-z]{1,8})")
+_GIVEN_FIRST = re.compile(
+    r"(?<!\S)(\S{4,64}+) (?:is|as|ist|als|es|como|est|comme|é|è|come)"
+    r" (?i:your|my|the|[IiDdMm]e?(?:hr|in)|[tsm][ui]|votre|ton|mon|(?:[oa] )?s(?:eu|ua)|il tuo)"
+    r"(?: [\w-]{1,20})? $"
+)
 _NUMBER = re.compile("[0-9]+(?:[ -][0-9]+)?")
 
 
@@ -66,24 +72,33 @@ def find(text: str) -> list[Span]:
         cues += _IN_COMPOUND.finditer(padded)
     spans: list[Span] = []
     for start, word in sorted({(cue.start(1) - 1, cue[1]) for cue in cues}) if cues else ():
-        if (not spans or start >= spans[-1][1]) and (span := _announced(text, start, word)):
-            spans.append((*span, "credential"))
+        if not spans or start >= spans[-1][1]:
+            spans += [(*span, "credential") for span in _announced(text, start, word)]
     return spans
 
 
-def _announced(text: str, start: int, cue: str) -> tuple[int, int] | None:
+def _announced(text: str, start: int, cue: str) -> list[tuple[int, int]]:
     end = start + len(cue)
     if not is_unspaced(cue[0]) and (ending := _ENDING.match(text, end)):
         end = ending.end()
         after = text[end : end + 1]
         if (len(cue) < 5 and ending[0] not in ("", "s")) or after == "_" or after.isdigit():
-            return None
+            return []
     changed = _KINDS[cue] == "password" and _CHANGE.search(
         fold(text[max(0, start - 30) : end + 20])
     )
     # A command's flag takes the next word, and a Latin word stands out in another script.
     lead = "=" if text.endswith("--", 0, start) else "is" if cue[0] > "ɐ" else ""
-    return _value(text, end, _KINDS[cue], lead, bool(changed))
+    before = _given_first(text, start, end, _KINDS[cue])
+    return [span for span in (before, _value(text, end, _KINDS[cue], lead, bool(changed))) if span]
+
+
+def _given_first(text: str, start: int, end: int, kind: str) -> tuple[int, int] | None:
+    """The value in "482913 is your verification code", where the cue ends its clause."""
+    if not _CLAUSE_END.match(text, end):
+        return None
+    given = _GIVEN_FIRST.search(text, max(0, start - 100), start)
+    return given.span(1) if given and _is_secret(given[1], kind, close=False) else None
 
 
 def _value(text: str, place: int, kind: str, lead: str, changed: bool) -> tuple[int, int] | None:
@@ -154,6 +169,8 @@ def _is_secret(word: str, kind: str, close: bool) -> bool:
     if len(word) < (8 if kind == "key" else 5) or " " in word or _WORDLIKE.fullmatch(word):
         return False
     if not any(map(str.isalpha, word)) or is_measure(word) or _is_standard(word):
+        return False
+    if _RATE.fullmatch(word):
         return False
     digits = sum(map(str.isdigit, word))
     if kind == "key":

@@ -22,6 +22,7 @@ def check(line):
         "try ⟦email:jo [at] example [dot] com⟧ or ⟦email:kim.lee@intranet⟧",
         "https://x.example/u?to=⟦email:jo%40example.com⟧&page=2",
         r"Regards,\n⟦email:j\u00fcrgen@example.org⟧",
+        "⟦email:ops dot lead at example dot com⟧ or ⟦email:j.doe @ example.com⟧, sold @ shop.com",
         "⟦email:jo\u200b@exam\u200bple.com⟧ wrote",
     ],
 )
@@ -38,6 +39,7 @@ def test_email_addresses_are_masked(line):
         "Rückruf unter ⟦phone:0171 / 555 01 99⟧, ab 14 Uhr",
         "電話は⟦phone:０９０ー１２３４ー５６７８⟧です",
         "هاتفي ⟦phone:٠٥٥١٢٣٤٥٦٧⟧",
+        "toll-free ⟦phone:800-550-1200⟧",
         "tel. ⟦phone:612 345 678⟧",
     ],
 )
@@ -55,6 +57,7 @@ def test_phone_numbers_are_masked(line):
         "⟦date:令和6年3月4日⟧と⟦date:二〇二四年三月八日⟧",
         "ngày ⟦date:5 tháng 3 năm 2024⟧, วันที่ ⟦date:15 มกราคม 2567⟧",
         "في ⟦date:٥ كانون الثاني ٢٠٢٤⟧",
+        "zapłacono ⟦date:12.III.2024⟧",
         "on the ⟦date:twenty-first of June⟧",
     ],
 )
@@ -66,6 +69,8 @@ def test_dates_are_masked(line):
     "line",
     [
         "Refund orders ⟦reference:58113⟧, ⟦reference:58114⟧ and ⟦reference:58115⟧ for 30000 each",
+        "My order, ⟦reference:77120⟧, is late; see request ⟦reference:173⟧",
+        "<td>order</td> ?q=order+⟦reference:5811377⟧+refund",
         "ticket #⟦reference:42⟧ is the #1 priority",
         "booking ⟦reference:XKCDQP⟧ replaces ⟦reference:K9PQ2L⟧",
         "tracking ⟦reference:1Z 999 AA1 01 2345 6784⟧",
@@ -88,6 +93,7 @@ def test_order_and_reference_numbers_are_masked(line):
         'The Wi-Fi password is "⟦credential:open sesame⟧".',
         "My temporary password, ⟦credential:Xy7!kq⟧, has expired",
         "我的密码是⟦credential:abc123456⟧，验证码是⟦credential:482913⟧，5分钟内有效",
+        "⟦credential:482913⟧ is your verification code. Use ⟦credential:B$ky77⟧ as the password",
         "CVV ⟦credential:123⟧",
         "postgres://app:⟦credential:s3/cr3t⟧@db.internal:5432/shop",
         "Server=db;Password=⟦credential:p@ss⟧;Database=shop",
@@ -110,6 +116,7 @@ def test_credentials_are_masked(line):
         "⟦iban:DE89 3704 0044 0532 0130 00⟧ 500 EUR, ⟦iban:NO93 8601 1117 947⟧",
         "to ⟦iban:AT61 1904 3002 3457 3201⟧ EUR 500",
         "we got ⟦id:536-90-4399⟧ and ⟦id:12345678Z⟧ and ⟦id:123.456.789-09⟧",
+        "hetu ⟦id:131052-308T⟧",
         "NINO ⟦id:QQ 12 34 56 C⟧",
         "身份证⟦id:11010519491231002X⟧已核对",
     ],
@@ -152,6 +159,11 @@ def test_a_key_inside_a_string_says_what_its_value_is(line):
         "iPhone 15 Pro, 12th Gen, 2345678 US dollars",
         "ticket SLA 4 hours, order MOQ 500",
         '{"auth": "failed", "session": "morning", "customer": "我的订单还没有到"}',
+        "It failed with code 137, response code 503, and the request 404s or the request 504 hung",
+        "PostgreSQL 16.10.12 on 5.15.0-1034, with a buffer of 16777216 kept for 2592000",
+        "claims > 2500 and tickets 365+ days old; 請求書は1499990を超えると",
+        "open 0900-1730 or 9.00-17.30; refund on 1/2 of the items",
+        "The API key allows 10000/day, and 3600 is the token lifetime",
         "Order DENIED; ORDER STATUS UPDATE",
     ],
 )
