@@ -1,0 +1,1 @@
+"""Each speed figure beside its baseline, on real servers and real processes."""

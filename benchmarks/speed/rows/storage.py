@@ -1,0 +1,65 @@
+"""What a judged event and an episode take up, for docs/capacity.md. There is no target.
+
+Sizes include the indexes. Episodes are rewritten often, so their tables are packed before they are
+measured. The write-ahead log is the whole server's. The stub takes four characters as a token.
+"""
+
+import json
+
+from benchmarks.speed.children import ROOT
+from benchmarks.speed.figures import Figure
+from benchmarks.speed.work import KINDS, Message, agents
+from seasoned.domain.episode import MAX_CASES
+
+_RECORDED = ROOT.parent / "shared/data/work-events.jsonl"
+_OF_EVENTS = ["events", "record", "pieces"]
+_OF_EPISODES = ["episodes", "episode_keys", "vectors"]
+
+
+async def measure(bench):
+    episodes = bench.scaled(100, least=20)
+    async with bench.rig() as rig:
+        runs = rig.work.runs(episodes * MAX_CASES, agents(episodes), KINDS[:1])
+        async for figure in _sizes(rig, "short", runs, episodes):
+            yield figure
+
+    if not _RECORDED.exists():
+        print("  The recorded runs are left out: they need ../shared/data/work-events.jsonl.")
+        return
+    async with bench.rig() as rig:
+        runs = [Message.of(json.loads(line)) for line in _RECORDED.read_bytes().splitlines()]
+        async for figure in _sizes(rig, "recorded", runs, episodes=58, skipped=51):
+            yield figure
+
+
+async def _sizes(rig, name, runs, episodes, skipped=0):
+    database, judged = rig.database, len(runs) - skipped
+    await rig.start_worker()
+    empty = await _bytes(database, _OF_EVENTS), await _bytes(database, _OF_EPISODES)
+    log = await database.fetchval("SELECT pg_current_wal_lsn()")
+    cost = await rig.file(runs)
+    await rig.check(episodes, skipped)
+    await rig.start_service()
+    await rig.vectors_built()
+    log = await database.fetchval("SELECT pg_current_wal_lsn()") - log
+    await database.execute(f"VACUUM FULL {', '.join(_OF_EPISODES)}")
+    of_events = await _bytes(database, _OF_EVENTS) - empty[0]
+    of_episodes = await _bytes(database, _OF_EPISODES) - empty[1]
+    prompt, answer = await database.fetchrow(
+        "SELECT sum(prompt_tokens)::bigint, sum(completion_tokens)::bigint FROM spend"
+    )
+    yield Figure(f"{name} runs: on Kafka", sum(len(run.value) for run in runs) / len(runs), "B")
+    yield Figure("  Postgres for a judged event", of_events / judged, "B")
+    yield Figure("  Postgres for an episode with its vectors", of_episodes / episodes, "B")
+    yield Figure("  write-ahead log for a judged event", log / judged, "B")
+    yield Figure("  prompt", prompt / judged, "tokens")
+    yield Figure("  verdict", answer / judged, "tokens")
+    yield Figure("  CPU of the worker, from cold", 1000 * cost.worker / judged, "ms")
+    yield Figure("  CPU of Postgres, from cold", 1000 * cost.postgres / judged, "ms")
+
+
+async def _bytes(database, tables):
+    query = (
+        "SELECT sum(pg_total_relation_size(name::regclass))::bigint FROM unnest($1::text[]) name"
+    )
+    return await database.fetchval(query, tables)
