@@ -19,9 +19,11 @@ _UP_TO = ("p to ", "is zu ", "asta ", "usqu'à ", "até ", "ino a ", " до ")
 _MARKS = (
     dict.fromkeys(".,\n", ("pause",))
     | dict.fromkeys(["n.º", "n.°", "N.º", "N.°"], ("marker",))
+    | {"+": ("link",)}
     | dict.fromkeys("<>≤≥×", ("amount",))
     | dict.fromkeys(";!?\0。、،।", ("stop",))
 )
+_BETWEEN = frozenset({"link", "preposition", "when"})
 NOUNS = frozenset({"reference", "phone", "card", "id", "address", "credential"})
 
 
@@ -68,7 +70,7 @@ def cue_before(text: str, place: int) -> Cue:
     while roles[at] in ("link", "pause", "preposition", "when"):
         at += 1
     skipped, nearest = roles[:at], roles[at]
-    further = [role for role in roles[at + 1 :] if role not in ("link", "preposition", "when")]
+    further = [role for role in roles[at + 1 :] if role not in _BETWEEN]
     if nearest == "tail":
         return Cue("card", Strength.NAMED)
     if nearest == "marker":

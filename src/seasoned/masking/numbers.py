@@ -27,6 +27,7 @@ WRITTEN_AMOUNT = re.compile(
     r"|[0-9]{1,3}(?:[ .][0-9]{3})++,[0-9]{1,2}|[0-9]{1,3}(?: [0-9]{3})++\.[0-9]{1,2}"
     r"|[0-9]{1,12}\.[0-9]++(?![-./][0-9])|[0-9]{1,9},[0-9]{1,2}|[0-9],[0-9]{1,8})(?![0-9])"
 )
+_JOINED = re.compile(r"(?<=[a-z]\+)[0-9]{1,9}+(?![-. (]{1,2}[0-9]|[0-9])")
 _DIGITS = re.compile("[0-9]+")
 _WHOLE = r"[1-9](?:[0-9]*|[0-9]{0,2}(?:(?: [0-9]{3})+|(?:\.[0-9]{3})+))"
 _AMOUNT = re.compile(rf"\+?{_WHOLE}(?:[-/]{_WHOLE}|\.[0-9]{{1,2}})?|[0-9.]+-[0-9]+\.[0-9]{{1,2}}")
@@ -48,7 +49,8 @@ _FEWEST = {"phone": 6, "card": 4, "id": 4, "address": 4, "credential": 3}
 def extent(text: str, at: int, earliest: int) -> tuple[int, int]:
     """Where the run of digits that has its first digit `at` starts and ends."""
     run = None
-    if at > earliest and text[at - 1] in "+(":
+    # In a URL, the plus of `order+58113` stands for a space.
+    if at > earliest and text[at - 1] in "+(" and not _JOINED.match(text, at):
         bracketed = at - 1 > earliest and text[at - 2 : at] in ("(+", "+(")
         run = (bracketed and RUN.match(text, at - 2)) or RUN.match(text, at - 1)
     run = run or RUN.match(text, at)

@@ -70,7 +70,7 @@ def test_dates_are_masked(line):
     [
         "Refund orders ⟦reference:58113⟧, ⟦reference:58114⟧ and ⟦reference:58115⟧ for 30000 each",
         "My order, ⟦reference:77120⟧, is late; see request ⟦reference:173⟧",
-        "<td>order</td> ?q=order+⟦reference:5811377⟧+refund",
+        "/search?q=order+⟦reference:58113⟧+refund",
         "ticket #⟦reference:42⟧ is the #1 priority",
         "booking ⟦reference:XKCDQP⟧ replaces ⟦reference:K9PQ2L⟧",
         "tracking ⟦reference:1Z 999 AA1 01 2345 6784⟧",
