@@ -18,6 +18,7 @@ app = typer.Typer()
 
 _PANEL = "For agents"
 _SHORT_ID = 8
+_MCP_TIMEOUT = 10
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -27,7 +28,7 @@ def recall(
         str | None, typer.Argument(metavar="[QUERY]", help="The work at hand, in words.")
     ] = None,
     kind: Annotated[str | None, typer.Option(help="This kind of work comes first.")] = None,
-    limit: int = 5,
+    limit: Annotated[int, typer.Option(help="The most lessons to show.")] = 5,
     min_review: Annotated[
         str, typer.Option(help="unconfirmed, repeated, confirmed")
     ] = "unconfirmed",
@@ -69,6 +70,24 @@ def recall(
         )
     else:
         say("No relevant experience.")
+
+
+@app.command(rich_help_panel=_PANEL)
+def mcp() -> None:
+    """Serve `remember` and `recall_experience` over MCP on stdio, for SEASONED_TOKEN's agent."""
+    from seasoned.cli.remote import Remote
+
+    me = Remote()("GET", "/api/me")
+    if me["agent"] is None:
+        raise SeasonedError(
+            "SEASONED_TOKEN should be one agent's token, since it says whose experience this is; "
+            "`seasoned token create NAME --agent AGENT` makes one"
+        )
+    from seasoned.client import Client
+    from seasoned.client.mcp import serve
+
+    client = Client(me["agent"], tenant=me["tenant"], transport="http", timeout=_MCP_TIMEOUT)
+    asyncio.run(serve(client))
 
 
 async def _ask(tenant: str, agent: str, query: "RecallQuery", timeout: float) -> "Recalled":

@@ -4,19 +4,14 @@ from seasoned.client.agent import Client
 from seasoned.client.run import Run
 from seasoned.client.tools import anthropic_tools, call_tool, openai_tools
 from seasoned.domain.errors import SeasonedError
-from seasoned.domain.events import Failure, Reply, Step, Work
 from seasoned.domain.recalling import Episode, Recalled
 
 __all__ = [
     "Client",
     "Episode",
-    "Failure",
     "Recalled",
-    "Reply",
     "Run",
     "SeasonedError",
-    "Step",
-    "Work",
     "anthropic_tools",
     "call_tool",
     "openai_tools",

@@ -2,38 +2,34 @@
 
 import asyncio
 import logging
-import re
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 from typing import Any, Literal, Self
-from uuid import uuid4
 
-from pydantic import ValidationError
-from pydantic_core import to_json
+from pydantic import Field, ValidationError
 
+from seasoned.client import outgoing
 from seasoned.client.outbox import Outbox, cause
 from seasoned.client.over_http import OverHttp
 from seasoned.client.over_kafka import OverKafka
 from seasoned.client.run import Run
-from seasoned.client.transport import ClientSettings, Transport, within
-from seasoned.domain.admission import named_kind
-from seasoned.domain.decoding import parse_event
-from seasoned.domain.errors import SeasonedError, Unreadable, describe
-from seasoned.domain.events import Remember, Reply, Step, Work
+from seasoned.client.transport import ClientSettings, Refused, Transport
+from seasoned.domain.errors import SeasonedError, describe
+from seasoned.domain.events import Event
 from seasoned.domain.fields import DEFAULT_TENANT, Name, Outcome, Tolerant
-from seasoned.domain.recalling import MAX_QUERY_CHARS, Recalled, RecallQuery, Standing
+from seasoned.domain.recalling import Recalled, RecallQuery, Standing
 from seasoned.settings import load
 
 PUBLISH_SECONDS = 10
 
 _log = logging.getLogger("seasoned.client")
-_TRACEPARENT = re.compile(r"[0-9a-f-]{55,200}")
 
 
-class _Identity(Tolerant):
+class _Options(Tolerant):
     agent: Name
     tenant: Name
+    timeout: float = Field(gt=0)
 
 
 class Client:
@@ -54,27 +50,33 @@ class Client:
         **settings: Any,
     ) -> None:
         try:
-            identity = _Identity(agent=agent, tenant=tenant)
+            options = _Options(agent=agent, tenant=tenant, timeout=timeout)
         except ValidationError as error:
             raise SeasonedError(describe(error)) from None
-        self.agent, self.tenant = identity.agent, identity.tenant
-        self._timeout = timeout
+        self.agent, self.tenant = options.agent, options.tenant
+        self._timeout = options.timeout
         self._outbox = Outbox()
-        ways = _transports(transport, load(ClientSettings, **settings), identity)
+        self._closed = False
+        ways = _transports(transport, load(ClientSettings, **settings), options)
         self._recalling, self._publishing = ways[0], ways[-1]
 
     async def __aenter__(self) -> Self:
-        if isinstance(self._recalling, OverKafka):
-            self._recalling.start()
+        """Connect, so that the first recall need not. If that fails, the recall says why."""
+        with suppress(Exception):
+            async with self._within(self._timeout):
+                await self._recalling.connect()
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
     async def aclose(self) -> None:
-        await self._outbox.aclose()
-        for transport in {self._recalling, self._publishing}:
-            await transport.aclose()
+        """Try once more to send the results that still wait, and disconnect."""
+        try:
+            await self._outbox.aclose()
+        finally:
+            self._closed = True
+            await asyncio.gather(*(way.aclose() for way in {self._recalling, self._publishing}))
 
     async def recall(
         self,
@@ -89,37 +91,25 @@ class Client:
         """The lessons that bear on `query`. If it fails, it logs a warning and gives none."""
         try:
             asked = RecallQuery(
-                query=query and query[:MAX_QUERY_CHARS].replace("\0", " "),
+                query=outgoing.query(query),
                 kind=kind,
                 limit=limit,
                 min_review=min_review,
                 ticket=ticket or None,
             )
-            async with within(self._timeout):
-                return await self._recalling.recall(asked, _valid(traceparent))
+            async with self._within(self._timeout):
+                return await self._recalling.recall(asked, outgoing.traceparent(traceparent))
         except Exception as error:
             why = describe(error) if isinstance(error, ValidationError) else cause(error)
             _log.warning("Seasoned recalled nothing for %s: %s", self.agent, why)
             return Recalled()
 
-    async def publish(
-        self, event: Work | Reply | Mapping[str, Any], *, traceparent: str | None = None
-    ) -> None:
+    async def publish(self, event: Mapping[str, Any], *, traceparent: str | None = None) -> None:
         """Return once Kafka has the event, or raise `SeasonedError`.
 
-        A mapping is a `run-result` with a new `id`, unless it says otherwise.
+        It is a `run-result` with a new `id`, unless it says otherwise.
         """
-        if isinstance(event, Work | Reply):
-            event = {name: getattr(event, name) for name in {"type", *event.model_fields_set}}
-        own = {"type": "run-result", "id": uuid4().hex, "agent": self.agent, "tenant": self.tenant}
-        given = {name.lower(): value for name, value in event.items() if value is not None}
-        checked = parse_event(own | given)
-        if (checked.agent, checked.tenant) != (self.agent, self.tenant):
-            raise Unreadable("the event is for another agent or tenant than this client")
-        if isinstance(checked, Remember) and not named_kind(checked):
-            raise Unreadable("kind: should name the kind of work")
-        async with within(PUBLISH_SECONDS):
-            await self._publishing.publish(checked, _valid(traceparent))
+        await self._send(outgoing.event(event, self.tenant, self.agent), traceparent)
 
     async def remember(
         self,
@@ -128,12 +118,15 @@ class Client:
         lesson: str | None = None,
         *,
         input: Any = None,
-        steps: Sequence[str | Step] = (),
+        steps: Sequence[str] = (),
         id: str | None = None,
     ) -> None:
         """File a lesson in the agent's own words, or raise `SeasonedError`."""
         memory = {"kind": kind, "outcome": outcome, "lesson": lesson, "input": input}
-        await self.publish({"type": "remember", "id": id, "steps": steps, **memory})
+        fields = {"type": "remember", "id": id, "steps": steps, **memory}
+        event = outgoing.event(fields, self.tenant, self.agent)
+        async with self._within(PUBLISH_SECONDS):
+            await self._publishing.remember(event)
 
     @asynccontextmanager
     async def work(
@@ -151,23 +144,46 @@ class Client:
 
         A result that Seasoned cannot take at once is sent again in the background.
         """
-        run = Run(self, min_review, ticket, traceparent)
-        run.prompt = (await run.recall(_words(input), kind=kind, limit=limit)).prompt
+        run = Run(self, input, min_review, ticket, traceparent)
+        run.prompt = (await run.recall(outgoing.query(input), kind=kind, limit=limit)).prompt
+        patience = self._timeout
         try:
             yield run
         except BaseException as error:
             run._broke(error)
+            if not isinstance(error, Exception):  # A cancelled task must not linger.
+                patience = 0
             raise
         finally:
-            event = run._result() | {"id": id or uuid4().hex, "time": datetime.now(UTC)}
-            event |= {"responsibility": kind, "input": input}
-            tried = self._outbox.post(lambda: self.publish(event, traceparent=traceparent))
+            result = run._result() | {"id": id, "time": datetime.now(UTC), "responsibility": kind}
             with suppress(TimeoutError):
-                async with asyncio.timeout(self._timeout):
-                    await tried.wait()
+                async with asyncio.timeout(patience):
+                    await self._report(result, traceparent)
+
+    async def _report(self, result: Mapping[str, Any], traceparent: str | None) -> None:
+        try:
+            event = outgoing.event(result, self.tenant, self.agent)
+        except SeasonedError as error:
+            _log.warning("Seasoned did not get a result: %s", error)
+        else:
+            await self._outbox.post(lambda: self._send(event, traceparent)).wait()
+
+    async def _send(self, event: Event, traceparent: str | None) -> None:
+        async with self._within(PUBLISH_SECONDS):
+            await self._publishing.publish(event, outgoing.traceparent(traceparent))
+
+    @asynccontextmanager
+    async def _within(self, seconds: float) -> AsyncIterator[None]:
+        if self._closed:
+            raise Refused("the client was closed")
+        try:
+            async with asyncio.timeout(seconds):
+                yield
+        except TimeoutError:
+            raise SeasonedError(f"no answer within {seconds:g} s") from None
 
 
-def _transports(asked: str, settings: ClientSettings, who: _Identity) -> list[Transport]:
+def _transports(asked: str, settings: ClientSettings, who: _Options) -> list[Transport]:
     """The first recalls and the last publishes."""
     if asked not in ("auto", "kafka", "http"):
         raise SeasonedError("transport: should be auto, kafka or http")
@@ -179,16 +195,3 @@ def _transports(asked: str, settings: ClientSettings, who: _Identity) -> list[Tr
     if not ways:
         raise SeasonedError("set SEASONED_URL and SEASONED_TOKEN, or SEASONED_KAFKA_BOOTSTRAP")
     return ways
-
-
-def _words(input: Any) -> str | None:
-    if input is None or isinstance(input, str):
-        return input
-    with suppress(ValueError):
-        return to_json(input, fallback=str).decode()
-    return None
-
-
-def _valid(traceparent: str | None) -> str | None:
-    """It comes from someone else's header, and a broken one must not cost the event."""
-    return traceparent if traceparent and _TRACEPARENT.fullmatch(traceparent) else None

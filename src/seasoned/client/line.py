@@ -18,13 +18,10 @@ class Line(Generic[T]):
         self._holder: asyncio.Task[None] | None = None
         self._opened: asyncio.Future[T | Exception]
 
-    def start(self) -> None:
+    async def get(self) -> T:
         if self._holder is None or self._holder.done():
             self._opened = asyncio.get_running_loop().create_future()
             self._holder = asyncio.create_task(self._hold(self._opened))
-
-    async def get(self) -> T:
-        self.start()
         opened = await asyncio.shield(self._opened)
         if isinstance(opened, Exception):
             raise opened

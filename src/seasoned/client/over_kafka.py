@@ -30,8 +30,8 @@ class OverKafka:
         self._asking = Line(self._open_for_recall)
         self._publishing = Line(lambda: connection.producer(settings))
 
-    def start(self) -> None:
-        self._asking.start()
+    async def connect(self) -> None:
+        await self._asking.get()
 
     async def recall(self, query: RecallQuery, traceparent: str | None) -> Recalled:
         producer, id = await self._asking.get(), uuid4().hex
@@ -57,6 +57,9 @@ class OverKafka:
         headers = {"traceparent": traceparent.encode()} if traceparent else None
         async with connection.answering(self._settings):
             await (await send_event(producer, self._settings, event, headers))
+
+    async def remember(self, event: Event) -> None:
+        await self.publish(event, None)
 
     async def aclose(self) -> None:
         await asyncio.gather(self._asking.aclose(), self._publishing.aclose())

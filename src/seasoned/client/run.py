@@ -16,12 +16,18 @@ class Run:
     """What `Client.work` hands to its block. Set `output` to what the agent produced."""
 
     def __init__(
-        self, client: "Client", min_review: Standing, ticket: str | None, traceparent: str | None
+        self,
+        client: "Client",
+        input: Any,
+        min_review: Standing,
+        ticket: str | None,
+        traceparent: str | None,
     ) -> None:
-        self.client = client
         self.prompt = ""
         self.episodes: list[Episode] = []
         self.output: Any = None
+        self._client = client
+        self._input = input
         self._steps: list[dict[str, Any]] = []
         self._failure: dict[str, str] | None = None
         self._min_review = min_review
@@ -40,7 +46,7 @@ class Run:
         self, query: str | None = None, *, kind: str | None = None, limit: int = 5
     ) -> Recalled:
         """Recall more, under this run's ticket and `min_review`. The episodes join `episodes`."""
-        found = await self.client.recall(
+        found = await self._client.recall(
             query,
             kind=kind,
             limit=limit,
@@ -54,11 +60,12 @@ class Run:
 
     def _broke(self, error: BaseException) -> None:
         reason = "".join(format_exception_only(error)).strip()[:_MAX_REASON_CHARS]
-        self._failure = {"kind": "technical", "reason": reason}
+        self._failure = self._failure or {"kind": "technical", "reason": reason}
 
     def _result(self) -> dict[str, Any]:
         return {
             "ticket": self._ticket,
+            "input": self._input,
             "output": self.output,
             "steps": self._steps,
             "status": "failed" if self._failure else "succeeded",

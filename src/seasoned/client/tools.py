@@ -28,6 +28,7 @@ class _Remember(Tolerant):
         max_length=MAX_LESSON_CHARS,
         description="What to do next time, in a sentence or two, with no personal details.",
     )
+    input: str = Field("", description="The task that this came from, in a sentence.")
     steps: list[str] = Field([], description="What you did, in order, each in a few words.")
 
 
@@ -71,9 +72,15 @@ async def carry_out(caller: Client | Run, name: str, arguments: str | Mapping[st
     if isinstance(asked, _Recall):
         found = await caller.recall(asked.query, kind=asked.kind or None, limit=asked.limit)
         return found.prompt or "No lessons came back. Go on without them."
-    client = caller.client if isinstance(caller, Run) else caller
+    client, input = (caller._client, caller._input) if isinstance(caller, Run) else (caller, None)
     try:
-        await client.remember(asked.kind, asked.outcome, asked.lesson, steps=asked.steps)
+        await client.remember(
+            asked.kind,
+            asked.outcome,
+            asked.lesson,
+            input=input or asked.input or None,
+            steps=asked.steps,
+        )
     except Unreadable as error:
         raise Unreadable(f"{error}. Correct this and call {name} again.") from None
     except SeasonedError as error:

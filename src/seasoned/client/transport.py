@@ -1,8 +1,5 @@
 """What Kafka and HTTP have in common."""
 
-import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Protocol
 
 from pydantic import Field, SecretStr
@@ -25,17 +22,12 @@ class Refused(SeasonedError):
 
 
 class Transport(Protocol):
+    async def connect(self) -> None: ...
+
     async def recall(self, query: RecallQuery, traceparent: str | None) -> Recalled: ...
 
     async def publish(self, event: Event, traceparent: str | None) -> None: ...
 
+    async def remember(self, event: Event) -> None: ...
+
     async def aclose(self) -> None: ...
-
-
-@asynccontextmanager
-async def within(seconds: float) -> AsyncIterator[None]:
-    try:
-        async with asyncio.timeout(seconds):
-            yield
-    except TimeoutError:
-        raise SeasonedError(f"no answer within {seconds:g} s") from None
