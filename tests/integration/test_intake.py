@@ -121,7 +121,7 @@ async def test_a_hung_event_holds_back_its_partitions_commit_but_not_its_events(
 async def test_only_so_many_events_and_bytes_are_taken_and_a_standstill_shows(
     settings, monkeypatch, max_bytes, running
 ):
-    monkeypatch.setattr(driver, "MAX_UNFINISHED_BYTES", max_bytes)
+    monkeypatch.setattr(intake_module, "MAX_UNFINISHED_BYTES", max_bytes)
     await send(settings, [b"x" * 100] * 200)
     handler = Handler(lambda value: True)
     async with taking(settings, handler, max_unfinished=8) as intake:

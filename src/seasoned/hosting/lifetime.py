@@ -10,7 +10,7 @@ from typing import Any
 import structlog
 
 _log = structlog.get_logger()
-_LAST_CALL = 18
+_LAST_CALL = 16
 
 
 async def until_signal(*parts: Coroutine[Any, Any, None]) -> None:
@@ -21,13 +21,24 @@ async def until_signal(*parts: Coroutine[Any, Any, None]) -> None:
     try:
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(part) for part in parts]
-            await signalled.wait()
+            try:
+                await signalled.wait()
+            finally:
+                _leave_soon(code=0 if signalled.is_set() else 1)
             _log.info("stopping")
-            # Nothing unfinished was acknowledged, so a library that hangs may be left behind.
-            last_call = threading.Timer(_LAST_CALL, os._exit, [0])
-            last_call.daemon = True
-            last_call.start()
             for task in tasks:
                 task.cancel()
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
+
+
+def _leave_soon(code: int) -> None:
+    """Nothing unfinished was acknowledged, so a library that hangs may be left behind."""
+
+    def leave() -> None:
+        _log.warning("stopped_without_cleanup", after=_LAST_CALL)
+        os._exit(code)
+
+    last_call = threading.Timer(_LAST_CALL, leave)
+    last_call.daemon = True
+    last_call.start()

@@ -16,7 +16,7 @@ _UNREADY = ("unreachable", "loading")
 def probes(
     context: Context, stalled: Callable[[], bool], parts: Callable[[], Mapping[str, str]]
 ) -> APIRouter:
-    router = APIRouter(tags=["probes"])
+    router, postgres = APIRouter(tags=["probes"]), _Ping(context)
 
     @router.get("/healthz", responses={503: {"description": "It has stalled."}})
     async def healthz() -> Response:
@@ -29,7 +29,7 @@ def probes(
     async def readyz() -> Response:
         """The state of each thing that the process needs."""
         states = {
-            "postgres": await _postgres(context),
+            "postgres": await postgres.state(),
             "roster": "refused" if context.roster_refused else "ok",
             **parts(),
         }
@@ -44,10 +44,22 @@ def probes(
     return router
 
 
-async def _postgres(context: Context) -> str:
-    try:
-        async with asyncio.timeout(_PING_TIMEOUT):
-            await context.database.pool.execute("SELECT 1")
-    except Exception:
-        return "unreachable"
-    return "ok"
+class _Ping:
+    """One query at a time, never cancelled: asyncpg would wait for a silent server to confirm."""
+
+    def __init__(self, context: Context) -> None:
+        self._pool = context.database.pool
+        self._asking: asyncio.Task[bool] | None = None
+
+    async def state(self) -> str:
+        if self._asking is None or self._asking.done():
+            self._asking = asyncio.create_task(self._ask())
+        done, _ = await asyncio.wait([self._asking], timeout=_PING_TIMEOUT)
+        return "ok" if done and done.pop().result() else "unreachable"
+
+    async def _ask(self) -> bool:
+        try:
+            await self._pool.execute("SELECT 1")
+        except Exception:
+            return False
+        return True

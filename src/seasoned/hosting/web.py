@@ -11,6 +11,7 @@ from starlette.types import ASGIApp
 from seasoned.domain.errors import SeasonedError
 
 _GRACE = 8
+_MAX_HEAD_BYTES = 128 * 1024
 
 
 class _Server(uvicorn.Server):
@@ -35,6 +36,8 @@ async def serve(app: ASGIApp, listener: socket.socket) -> None:
         log_config=None,
         access_log=False,  # A URL can hold a query or an event's id.
         lifespan="off",
+        http="h11",  # With httptools, uvicorn holds headers of any size in memory.
+        h11_max_incomplete_event_size=_MAX_HEAD_BYTES,
         server_header=False,
         timeout_graceful_shutdown=_GRACE,
     )

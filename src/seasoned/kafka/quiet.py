@@ -11,6 +11,8 @@ _LOGGERS = (
     "aiokafka.producer.producer",
     "aiokafka.producer.sender",
 )
+# A new cluster has no coordinator until the first group asks for one, and aiokafka asks again.
+_ROUTINE = ("GroupCoordinatorNotAvailableError", "CoordinatorLoadInProgressError")
 _said_at: dict[tuple[str, int], float] = {}
 
 
@@ -21,6 +23,8 @@ def install() -> None:
 
 def _worth_saying(line: logging.LogRecord) -> bool:
     if line.levelno <= logging.DEBUG:  # These hold whole requests and responses.
+        return False
+    if any(name in line.getMessage() for name in _ROUTINE):
         return False
     source = line.pathname, line.lineno
     if line.created - _said_at.get(source, 0) < _REPEAT_SECONDS:  # It retries ten times a second.

@@ -1,64 +1,105 @@
 """Retries deferred events. A lane is one agent's events for one model, and drains by itself."""
 
 import asyncio
+from collections import Counter
+from time import monotonic
 
 import structlog
 
 from seasoned.learning.context import Context
 from seasoned.learning.judging import Judges
 from seasoned.learning.learner import Learner
-from seasoned.learning.preparing import Job
 from seasoned.store import events
 from seasoned.store.leases import Lease
 
 _log = structlog.get_logger()
 _LOOK_EVERY = 1
 _LANES_A_MODEL = 32
-_PAGES_A_TURN = 20
+_BYTES_A_MODEL = 16 * 1024 * 1024
+_TURN_SECONDS = 20
+
+_Flying = dict[asyncio.Task[bool], tuple[str, int]]  # to the event's key and size
 
 
 class Drainer:
     def __init__(self, context: Context, judges: Judges, learner: Learner) -> None:
         self._database = context.database
-        self._largest_page = 4 * context.settings.judge_concurrency
+        self._events_a_model = 3 * context.settings.judge_concurrency
         self._judges = judges
         self._learner = learner
-        self._draining: dict[str, str | None] = {}  # lane to model
+        self._draining: set[str] = set()
+        self._lanes: Counter[str | None] = Counter()  # how many are draining, by model
+        self._sought_after: set[str | None] = set()  # models with lanes that wait for a turn
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             while True:
                 try:
-                    for lane, model in await events.due_lanes(self._database.pool):
-                        if lane not in self._draining and self._has_room(model):
-                            self._draining[lane] = model
-                            tasks.create_task(self._drain(lane))
+                    self._start(tasks, await events.due_lanes(self._database.pool))
                 except Exception as error:
                     _log.warning("drain_interrupted", error=type(error).__name__)
                 await asyncio.sleep(_LOOK_EVERY)
 
-    def _has_room(self, model: str | None) -> bool:
-        busy = sum(other == model for other in self._draining.values())
-        return busy < _LANES_A_MODEL and not (model and self._judges.line(model).resting)
+    def _start(self, tasks: asyncio.TaskGroup, due: list[tuple[str, str | None]]) -> None:
+        self._sought_after.clear()
+        for lane, model in due:
+            if lane in self._draining or self._resting(model):
+                continue
+            if self._lanes[model] >= _LANES_A_MODEL:
+                self._sought_after.add(model)
+                continue
+            self._draining.add(lane)
+            self._lanes[model] += 1
+            tasks.create_task(self._drain(lane, model))
 
-    async def _drain(self, lane: str) -> None:
+    def _resting(self, model: str | None) -> bool:
+        return model is not None and self._judges.line(model).resting
+
+    async def _drain(self, lane: str, model: str | None) -> None:
         try:
             lease = Lease(self._database, "lane", lane)
             if await lease.take():
-                async with lease.held():
-                    await self._retry_pages(lane)
+                async with lease.held(), asyncio.TaskGroup() as tasks:
+                    await self._feed(tasks, lane, model)
         except Exception as error:
             _log.warning("drain_interrupted", error=type(error).__name__)
         finally:
-            del self._draining[lane]
+            self._draining.remove(lane)
+            self._lanes[model] -= 1
 
-    async def _retry_pages(self, lane: str) -> None:
-        """One event finds out whether the way is clear; pages grow for as long as it is."""
-        size = 1
-        for _ in range(_PAGES_A_TURN):
-            page = await events.due(self._database.pool, lane, size)
-            async with asyncio.TaskGroup() as tasks:
-                done = [tasks.create_task(self._learner.retry(Job.read(one))) for one in page]
-            if not any(task.result() for task in done):
+    async def _feed(self, tasks: asyncio.TaskGroup, lane: str, model: str | None) -> None:
+        """One event finds out whether the way is clear, and more follow for as long as it is.
+
+        Each is replaced as it ends, so a call that hangs holds up only its own event.
+        """
+        flying: _Flying = {}
+        window, ends = 1, monotonic() + _TURN_SECONDS
+        while window or flying:
+            share = max(2, self._events_a_model // self._lanes[model])
+            window = min(window, share)
+            if model in self._sought_after and monotonic() > ends:
                 return
-            size = min(size * 8, self._largest_page)
+            if len(flying) <= window * 2 // 3 and window and not self._resting(model):
+                await self._top_up(tasks, flying, lane, model, window - len(flying))
+            if not flying:
+                return
+            done, _ = await asyncio.wait(
+                flying, timeout=_LOOK_EVERY, return_when=asyncio.FIRST_COMPLETED
+            )
+            if not done:
+                window = 2 * window + 1
+            for task in done:
+                del flying[task]
+                window = window + 7 if task.result() else window // 2
+
+    async def _top_up(
+        self, tasks: asyncio.TaskGroup, flying: _Flying, lane: str, model: str | None, count: int
+    ) -> None:
+        room = _BYTES_A_MODEL // self._lanes[model] - sum(size for _, size in flying.values())
+        if room <= 0:
+            return
+        taken = [key for key, _ in flying.values()]
+        for key, payload in await events.due(self._database.pool, lane, count, taken):
+            flying[tasks.create_task(self._learner.retry(payload))] = key, len(payload)
+            if (room := room - len(payload)) <= 0:
+                return

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from time import monotonic
 
 import structlog
 
@@ -20,7 +21,7 @@ from seasoned.learning.committing import Conclusion
 from seasoned.learning.context import Context
 from seasoned.learning.judging import Judges, Line, Resting, spent
 from seasoned.learning.preparing import Job
-from seasoned.learning.turns import Busy, Locks, Queues
+from seasoned.learning.turns import Busy, Locks, Pressure, Queue
 from seasoned.masking import Found, Masker
 from seasoned.store import spend
 from seasoned.store.events import Deferral, Fate, Known
@@ -28,6 +29,7 @@ from seasoned.store.leases import Lease
 
 _log = structlog.get_logger()
 _ASK_FOR_LEASE_EVERY = 0.1
+_LEASE_PATIENCE = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,7 @@ class Hearing:
     admitted: Admitted
     masker: Masker
     found: Found | None
+    size: int
 
     @property
     def agent(self) -> tuple[str, str]:
@@ -58,12 +61,12 @@ class Hearings:
         context: Context,
         judges: Judges,
         commit: Callable[[Conclusion], Awaitable[None]],
-        crowded: Callable[[], bool],
+        pressure: Pressure,
     ) -> None:
         self._context = context
         self._judges = judges
         self._commit = commit
-        self._queues = Queues(crowded)
+        self._pressure = pressure
         self._alone = Locks()
         self._cite_work = Batcher(partial(citing.for_work, context.database.pool), patient=True)
         self._tokens_today = Batcher(partial(spend.today, context.database.pool), patient=True)
@@ -139,17 +142,21 @@ class Hearings:
         await self._commit(conclusion)
         return conclusion.fate
 
-    def _turn(
-        self, hearing: Hearing, queue: asyncio.Lock | asyncio.Semaphore
-    ) -> AbstractAsyncContextManager[None]:
-        return self._queues.turn(queue, may_give_way=hearing.known.state != "deferred")
+    def _turn(self, hearing: Hearing, queue: Queue) -> AbstractAsyncContextManager[None]:
+        """An event that is deferred already holds nothing back on Kafka, and waits it out."""
+        waits = hearing.known.state == "deferred"
+        return queue.turn(hearing.size, None if waits else self._pressure)
 
     @asynccontextmanager
     async def _leased(self, line: Line, *name: str) -> AsyncIterator[None]:
         """The same turn among all the workers."""
         line.check()
         lease = Lease(self._context.database, *name)
-        while not await lease.take():  # noqa: ASYNC110 (another process holds it)
-            await asyncio.sleep(_ASK_FOR_LEASE_EVERY)
+        began = monotonic()
+        while not await lease.take():
+            waited = monotonic() - began
+            if waited > _LEASE_PATIENCE and self._pressure():
+                raise Busy
+            await asyncio.sleep(min(1, _ASK_FOR_LEASE_EVERY + waited / 10))
         async with lease.held():
             yield

@@ -25,6 +25,7 @@ from seasoned.judge import (
 )
 from seasoned.learning.citing import Citation
 from seasoned.learning.context import Context
+from seasoned.learning.turns import Queue
 from seasoned.masking import Found, Masker
 from seasoned.store.spend import Spend
 from seasoned.telemetry import metrics, tracing
@@ -36,6 +37,8 @@ _FAILURES_TO_REST = 3
 _REST = 5
 _SHORT_WAIT = 5
 _LONGEST_WAIT = 3600
+_ROOM_A_CALL = 128 * 1024
+_LEAST_ROOM = 4 * 1024 * 1024
 
 
 class Resting(Exception):
@@ -52,7 +55,7 @@ class Line:
 
     def __init__(self, endpoint: Endpoint, concurrency: int) -> None:
         self.endpoint = endpoint
-        self.slots = asyncio.Semaphore(concurrency)
+        self.slots = Queue(concurrency, max(_LEAST_ROOM, concurrency * _ROOM_A_CALL))
         self._failures = 0
         self._cause = ""
         self._rest_until = self._slow_until = 0.0
@@ -129,6 +132,11 @@ class Judges:
         if endpoint not in self._lines:
             self._lines[endpoint] = Line(endpoint, self._context.settings.judge_concurrency)
         return self._lines[endpoint]
+
+    def in_calls(self) -> tuple[int, int]:
+        """How many events the models are working on, and their bytes."""
+        slots = [line.slots for line in self._lines.values()]
+        return sum(one.taken for one in slots), sum(one.bytes for one in slots)
 
     async def ask(
         self,

@@ -1,12 +1,13 @@
 """The main job: decode, admit, mask, judge, mask, file. Every event ends in one state."""
 
+import asyncio
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 
 import structlog
+from pydantic import BaseModel, ValidationError
 
 from seasoned.domain.admission import Admitted, Skip, admit
 from seasoned.domain.decoding import Delivery, decode
@@ -20,13 +21,21 @@ from seasoned.learning.context import Context
 from seasoned.learning.hearing import Hearing, Hearings
 from seasoned.learning.judging import Judges
 from seasoned.learning.preparing import Arrival, Job, arrival_of, open_fate, prepare, sought
-from seasoned.learning.turns import Locks
+from seasoned.learning.turns import Locks, Pressure
 from seasoned.store import events
 from seasoned.store.database import is_outage
 from seasoned.store.events import Fate, Known
 from seasoned.telemetry import metrics, tracing
 
 _log = structlog.get_logger()
+_LARGE = 32 * 1024
+
+
+class _Stub(BaseModel):
+    """As much of a stored job as it takes to fail it."""
+
+    fate: Fate
+    arrived: datetime
 
 
 def admission(event: Event, roster: Roster, known: Known) -> Admitted | Skip:
@@ -44,13 +53,13 @@ class Learner:
         judges: Judges,
         *,
         patient: bool = True,
-        crowded: Callable[[], bool] = lambda: False,
+        pressure: Pressure = lambda: 0,
     ) -> None:
         self._context = context
         self._working_on = Locks()
         self._look_up = Batcher(partial(events.look_up, context.database.pool), patient=patient)
         self._commit = Batcher(partial(commit, context), patient=patient)
-        self._hearings = Hearings(context, judges, self._commit, crowded)
+        self._hearings = Hearings(context, judges, self._commit, pressure)
 
     async def take(self, delivery: Delivery) -> None:
         """Returns once the message has a state in Postgres."""
@@ -88,32 +97,42 @@ class Learner:
             try:
                 job, found = await prepare(event, fate, arrival, masker)
                 job = replace(job, traceparent=tracing.current())
-                return await self._work(Hearing(start, job, known, admitted, masker, found))
+                hearing = Hearing(start, job, known, admitted, masker, found, arrival.size)
+                return await self._work(hearing)
             except Exception as error:
                 return await self._broken(start, error)
 
-    async def retry(self, job: Job) -> bool:
-        """Work on a deferred event. Returns whether it has a lasting state now."""
+    async def retry(self, payload: str) -> bool:
+        """Work on a deferred event. Returns whether it has a lasting state now.
+
+        It takes no lock on the event: a redelivery sees its state, and need not wait for a model.
+        """
+        try:
+            job = Job.read(payload)
+        except ValidationError as error:
+            stub = _Stub.model_validate_json(payload)
+            await self._broken(Conclusion(stub.fate, stub.arrived), error)
+            return True
         wanted = sought(self._context.database, job.case.event, job.case.key)
-        async with self._working_on[wanted.key]:
-            known = await self._look_up(wanted)
-            if known.state != "deferred":
-                return True
-            start = Conclusion(
-                job.fate, job.arrived, wanted.agent, wanted.asker, redactions=known.redactions
-            )
-            admitted = admission(job.case.event, self._context.roster, known)
-            if isinstance(admitted, str):
-                await self._end(start.ended("skipped", admitted))
-                return True
-            masker = await self._context.masker(known.redactions)
-            try:
-                with tracing.span(f"retry {job.fate.type}", job.traceparent):
-                    job = job.masked_again(masker)
-                    fate = await self._work(Hearing(start, job, known, admitted, masker, None))
-            except Exception as error:
-                fate = await self._broken(start, error)
-            return fate.state != "deferred"
+        known = await self._look_up(wanted)
+        if known.state != "deferred":
+            return True
+        start = Conclusion(
+            job.fate, job.arrived, wanted.agent, wanted.asker, redactions=known.redactions
+        )
+        admitted = admission(job.case.event, self._context.roster, known)
+        if isinstance(admitted, str):
+            await self._end(start.ended("skipped", admitted))
+            return True
+        masker, size = await self._context.masker(known.redactions), len(payload)
+        try:
+            with tracing.span(f"retry {job.fate.type}", job.traceparent):
+                again = partial(job.masked_again, masker)
+                job = await asyncio.to_thread(again) if size > _LARGE else again()
+                fate = await self._work(Hearing(start, job, known, admitted, masker, None, size))
+        except Exception as error:
+            fate = await self._broken(start, error)
+        return fate.state != "deferred"
 
     async def _work(self, hearing: Hearing) -> Fate:
         if hearing.known.paused:

@@ -34,6 +34,7 @@ class Known:
     paused: bool
     erased_at: datetime | None
     redactions: int
+    stored_for: int | None = None  # the agent that the event with this id was stored for
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,8 +104,10 @@ async def due_lanes(reader: Reader) -> list[tuple[str, str | None]]:
     return [(row["lane"].hex, row["model"]) for row in await reader.fetch(_SQL["due_lanes"])]
 
 
-async def due(reader: Reader, lane: str, limit: int) -> list[str]:
-    return [row["payload"] for row in await reader.fetch(_SQL["due"], lane, limit)]
+async def due(reader: Reader, lane: str, limit: int, taken: Sequence[str]) -> list[tuple[str, str]]:
+    """The keys and payloads of a lane's next events, other than those `taken`."""
+    rows = await reader.fetch(_SQL["due"], lane, limit, taken)
+    return [(row["key"].hex, row["payload"]) for row in rows]
 
 
 async def backlog(reader: Reader) -> tuple[int, float]:

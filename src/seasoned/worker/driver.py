@@ -26,9 +26,9 @@ from seasoned.worker.acking import Ledger, Partition
 log = structlog.get_logger()
 T = TypeVar("T")
 
-MAX_UNFINISHED_BYTES = 32 * 1024 * 1024
 _TURN = 50  # Records that one partition may give before the others have their turn.
 _ASK_SECONDS = 2
+_LOOK_FOR_ROOM_EVERY = 0.5
 _CONSUMER = {
     "enable_auto_commit": False,
     "auto_offset_reset": "earliest",
@@ -96,7 +96,7 @@ class Consumer(stock.Consumer):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.ledger = Ledger(self.app.max_unfinished, MAX_UNFINISHED_BYTES)
+        self.ledger = self.app.new_ledger()
         self.taking = True
         self.room = asyncio.Event()
         self.fetched_at = monotonic()
@@ -125,7 +125,9 @@ class Consumer(stock.Consumer):
                 await self.can_resume_flow.wait()
             elif ledger.full:
                 self.room.clear()
-                await self.room.wait()
+                with suppress(TimeoutError):  # Room also comes when an event is excused.
+                    async with asyncio.timeout(_LOOK_FOR_ROOM_EVERY):
+                        await self.room.wait()
             else:
                 return True
         return False
@@ -133,7 +135,7 @@ class Consumer(stock.Consumer):
     async def on_partitions_revoked(self, revoked: set[TP]) -> None:
         await super().on_partitions_revoked(revoked)
         await self.settle()
-        self.ledger = Ledger(self.app.max_unfinished, MAX_UNFINISHED_BYTES)
+        self.ledger = self.app.new_ledger()
         self._stored = {}
 
     async def settle(self) -> None:
@@ -210,11 +212,11 @@ class App(faust.App):
         self,
         group: str,
         connection: dict[str, Any],
-        max_unfinished: int,
+        new_ledger: Callable[[], Ledger],
         cancel_unfinished: Callable[[], Awaitable[None]],
     ) -> None:
         self.connection = connection
-        self.max_unfinished = max_unfinished
+        self.new_ledger = new_ledger
         self.cancel_unfinished = cancel_unfinished
         super().__init__(
             group,
@@ -229,7 +231,7 @@ class App(faust.App):
             broker_commit_interval=1,
             stream_wait_empty=False,
             stream_recovery_delay=0,
-            stream_buffer_maxsize=2 * max_unfinished + 2,  # The ledger fills up first.
+            stream_buffer_maxsize=2**20,  # The ledger fills up first.
         )
 
     @property

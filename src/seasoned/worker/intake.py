@@ -4,6 +4,7 @@ import asyncio
 import traceback
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -16,14 +17,16 @@ from seasoned.domain.errors import SeasonedError
 from seasoned.domain.events import EventType
 from seasoned.kafka import connection, reading, topics
 from seasoned.settings import KafkaSettings
-from seasoned.worker.acking import Ledger, Partition
+from seasoned.worker.acking import Excused, Ledger, Partition
 from seasoned.worker.driver import App
 
 log = structlog.get_logger()
 
+MAX_UNFINISHED_BYTES = 32 * 1024 * 1024
 GRACE_SECONDS = 8.0
 STALL_SECONDS = 600.0
-_STUCK_SECONDS = 3600
+_STALLS_TO_STUCK = 6
+_CROWDED = 0.75
 _SILENT_SECONDS = 5
 _LOST_SECONDS = 15
 _CRASHES_IN_A_ROW = 5
@@ -39,10 +42,13 @@ class Intake:
         handle: Callable[[Delivery], Awaitable[None]],
         *,
         max_unfinished: int,
+        excused: Excused = lambda: (0, 0),
+        longest_step: float = 0,
     ) -> None:
         self._settings = settings
         self._handle = handle
-        self._max_unfinished = max_unfinished
+        self._new_ledger = partial(Ledger, max_unfinished, MAX_UNFINISHED_BYTES, excused)
+        self._longest_step = longest_step
         self._app: App | None = None
         self._running: dict[asyncio.Task[None], float] = {}  # To when it began, oldest first.
         self._ends: dict[Partition, int] = {}
@@ -60,10 +66,10 @@ class Intake:
 
     def stalled(self) -> bool:
         """Whether nothing moves, one event never ends, or faust keeps crashing."""
-        now = monotonic()
+        now, limit = monotonic(), max(STALL_SECONDS, 3 * self._longest_step)
         return (
-            now - self._moved_at > STALL_SECONDS
-            or now - next(iter(self._running.values()), now) > _STUCK_SECONDS
+            now - self._moved_at > limit
+            or now - next(iter(self._running.values()), now) > _STALLS_TO_STUCK * limit
             or self._crashes >= _CRASHES_IN_A_ROW
         )
 
@@ -71,6 +77,12 @@ class Intake:
         """The offsets from each first unfinished event to the end, in this member's partitions."""
         offsets = self._app.consumer.ledger.offsets() if self._app else {}
         return sum(max(0, self._ends.get(p, 0) - offset) for p, offset in offsets.items())
+
+    def pressure(self) -> float:
+        """0 while it has room. Else all that is left to do, as a multiple of what it holds."""
+        if not self._app or (ledger := self._app.consumer.ledger).filled < _CROWDED:
+            return 0
+        return 1 + ledger.unread(self._ends) / len(ledger)
 
     async def run(self) -> None:
         """Run until cancelled, through crashes and outages."""
@@ -88,7 +100,7 @@ class Intake:
             await asyncio.sleep(min(2**self._crashes / 2, _LONGEST_PAUSE))
 
     def _build(self, options: dict[str, Any]) -> App:
-        app = App(self._settings.kafka_group, options, self._max_unfinished, self._cancel_all)
+        app = App(self._settings.kafka_group, options, self._new_ledger, self._cancel_all)
         for topic, type in topics.event_topics(self._settings).items():
             app.agent(app.topic(topic), name=type)(self._processor(app, type))
         return app

@@ -26,9 +26,14 @@ _MEASURE_EVERY = 5
 async def run(settings: Settings) -> None:
     async with open_context(settings) as context, aclosing(Judges(context)) as judges:
         await topics.ensure_topics(settings, topics.event_topics(settings))
-        room = max(512, 8 * settings.judge_concurrency)
-        learner = Learner(context, judges, crowded=lambda: intake.unfinished >= room * 3 // 4)
-        intake: Intake = Intake(settings, learner.take, max_unfinished=room)
+        learner = Learner(context, judges, pressure=lambda: intake.pressure())
+        intake: Intake = Intake(
+            settings,
+            learner.take,
+            max_unfinished=max(384, 4 * settings.judge_concurrency),
+            excused=judges.in_calls,
+            longest_step=settings.judge_timeout,
+        )
         metrics.LAG.set_function(intake.lag)
 
         port = settings.worker_port

@@ -6,7 +6,8 @@ SELECT e.state, e.reason, e.time,
        (SELECT count(*) > 0 FROM pauses p
         WHERE p.tenant = w.tenant AND p.agent = ANY(names.agent || ''::text)) AS paused,
        (SELECT at FROM erasures WHERE tenant = w.tenant) AS erased_at,
-       (SELECT coalesce(max(id), 0) FROM redactions) AS redactions
+       (SELECT coalesce(max(id), 0) FROM redactions) AS redactions,
+       e.agent_id AS stored_for
 FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[])
      WITH ORDINALITY AS w(key, tenant, agent, asker, place)
 LEFT JOIN LATERAL (SELECT * FROM events WHERE key = w.key LIMIT 1) e ON true,
@@ -63,11 +64,11 @@ WITH RECURSIVE lanes AS (
 SELECT lane, model FROM lanes WHERE retry_at <= now() ORDER BY retry_at
 
 -- name: due
--- The first $2 events of a lane that are due, or fewer if they are large.
-SELECT payload FROM (
-    SELECT payload, sum(octet_length(payload)) OVER (ORDER BY retry_at, key)
-                    - octet_length(payload) AS ahead
-    FROM (SELECT * FROM deferred WHERE lane = $1 AND retry_at <= now()
+-- The first $2 events of a lane that are due and not among $3, or fewer if they are large.
+SELECT key, payload FROM (
+    SELECT key, payload, sum(octet_length(payload)) OVER (ORDER BY retry_at, key)
+                         - octet_length(payload) AS ahead
+    FROM (SELECT * FROM deferred WHERE lane = $1 AND retry_at <= now() AND key <> ALL($3::uuid[])
           ORDER BY retry_at LIMIT $2) page
 ) sized
 WHERE ahead < 2000000
