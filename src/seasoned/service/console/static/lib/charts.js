@@ -1,0 +1,128 @@
+// Charts as SVG. Widths are percentages, so a chart fits any window and its text keeps its size.
+
+import { h, svg } from "./dom.js";
+import { day, number, words } from "./format.js";
+import { OUTCOMES, outcome } from "./parts.js";
+
+const WEEK = 7 * 86400e3;
+const MAX_WEEKS = 26;
+const MIN_WEEKS = 8;
+const PLOT = { top: 10, height: 170, below: 26 };
+
+const across = (share) => `${share * 100}%`;
+
+const inWords = ({ outcomes }) =>
+  OUTCOMES.filter((one) => outcomes[one])
+    .map((one) => `${number(outcomes[one])} ${one}`)
+    .join(", ");
+
+const picture = (selector, label, height, ...children) =>
+  svg(selector, { role: "img", "aria-label": label, width: "100%", height }, children);
+
+/** Each outcome that occurred, with how many come before it in a stack. */
+function stacked({ outcomes }) {
+  let before = 0;
+  return OUTCOMES.filter((tone) => outcomes[tone]).map((tone) => {
+    const layer = { tone, before, size: outcomes[tone] };
+    before += layer.size;
+    return layer;
+  });
+}
+
+const strip = (label, layers) =>
+  picture(
+    "svg.strip",
+    label,
+    8,
+    svg("title", label),
+    layers.map(({ tone, before, size }) =>
+      svg("rect", { "data-tone": tone, x: across(before), width: across(size), height: 8 }),
+    ),
+  );
+
+export const shareBar = (label, share, tone = "worked") =>
+  strip(label, [{ tone, before: 0, size: share }]);
+
+export const outcomeBar = (tally) =>
+  strip(
+    inWords(tally),
+    stacked(tally).map(({ tone, before, size }) => ({
+      tone,
+      before: before / tally.seen,
+      size: size / tally.seen,
+    })),
+  );
+
+export const outcomeLegend = (tally) =>
+  h(
+    "p.legend",
+    stacked(tally).map(({ tone, size }) => outcome(tone, `${words(tone)} ${number(size)}`)),
+  );
+
+/** The latest weeks in a row, those with no work included. */
+export function everyWeek(weeks) {
+  const known = new Map(weeks.map((one) => [Date.parse(one.week), one]));
+  const last = Date.parse(weeks.at(-1).week);
+  const span = (last - Date.parse(weeks[0].week)) / WEEK + 1;
+  const length = Math.min(MAX_WEEKS, Math.max(MIN_WEEKS, span));
+  return Array.from({ length }, (_, n) => last - (length - 1 - n) * WEEK).map(
+    (week) => known.get(week) ?? { week, seen: 0, outcomes: {} },
+  );
+}
+
+/** A round distance between grid lines, so that at most four cover `most`. */
+function gridStep(most) {
+  const power = 10 ** Math.max(0, Math.floor(Math.log10(most / 4)));
+  return [1, 2, 5, 10].map((times) => times * power).find((step) => step * 4 >= most);
+}
+
+export function weeklyChart(weeks) {
+  const most = Math.max(1, ...weeks.map(({ seen }) => seen));
+  const step = gridStep(most);
+  const lines = Math.ceil(most / step);
+  const y = (value) => PLOT.top + PLOT.height * (1 - value / (lines * step));
+  const x = (place) => across(place / weeks.length);
+  const labelEvery = Math.ceil(weeks.length / 4);
+
+  const grid = Array.from({ length: lines + 1 }, (_, n) => n * step).map((value) => [
+    svg("line.grid", { x1: 0, x2: "100%", y1: y(value), y2: y(value) }),
+    svg("text", { x: -8, y: y(value) + 4, "text-anchor": "end" }, number(value)),
+  ]);
+  const column = (week, n) =>
+    svg(
+      "g.week",
+      svg("title", `Week of ${day(week.week)}: ${inWords(week) || "no work"}`),
+      stacked(week).map(({ tone, before, size }) =>
+        svg("rect", {
+          "data-tone": tone,
+          x: x(n + 0.18),
+          width: x(0.64),
+          y: y(before + size),
+          height: y(before) - y(before + size),
+        }),
+      ),
+      (weeks.length - 1 - n) % labelEvery === 0 &&
+        svg("text", { x: x(n + 0.5), y: y(0) + 19, "text-anchor": "middle" }, day(week.week)),
+    );
+  const height = PLOT.top + PLOT.height + PLOT.below;
+  return h("div.plot", picture("svg.chart", "Outcomes by week", height, grid, weeks.map(column)));
+}
+
+/** A difference and its interval, on an axis with zero in the middle. */
+export function intervalChart(label, difference, [low, high], tone) {
+  const reach = Math.max(-low, high, 0.05) * 1.15;
+  const x = (value) => across(0.5 + value / reach / 2);
+  const text = (at, anchor, words) => svg("text", { x: at, y: 52, "text-anchor": anchor }, words);
+  return picture(
+    "svg.chart",
+    label,
+    56,
+    svg("line.grid", { x1: 0, x2: "100%", y1: 18, y2: 18 }),
+    svg("line.zero", { x1: "50%", x2: "50%", y1: 2, y2: 36 }),
+    svg("line.interval", { "data-tone": tone, x1: x(low), x2: x(high), y1: 18, y2: 18 }),
+    svg("circle", { "data-tone": tone, cx: x(difference), cy: 18, r: 6 }),
+    text(0, "start", "← hurts"),
+    text("50%", "middle", "no effect"),
+    text("100%", "end", "helps →"),
+  );
+}

@@ -1,0 +1,26 @@
+// Numbers, times and names as a person reads them.
+
+import { h } from "./dom.js";
+
+const RELATIVE = new Intl.RelativeTimeFormat("en", { numeric: "always" });
+const UNITS = { year: 31536e3, month: 2592e3, day: 86400, hour: 3600, minute: 60 };
+
+export const number = (value) => value.toLocaleString("en");
+export const percent = (share) => `${Math.round(share * 100)}%`;
+export const count = (value, one, many = `${one}s`) =>
+  `${number(value)} ${value === 1 ? one : many}`;
+export const sum = (items, pick) => items.reduce((total, item) => total + pick(item), 0);
+export const words = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+export const day = (date) =>
+  new Date(date).toLocaleDateString("en", { month: "short", day: "numeric", timeZone: "UTC" });
+
+export function ago(time) {
+  const seconds = (Date.now() - new Date(time)) / 1000;
+  const [unit, size] = Object.entries(UNITS).find(([, size]) => seconds >= size) ?? [];
+  const text = unit ? RELATIVE.format(-Math.floor(seconds / size), unit) : "just now";
+  return h("time", { datetime: time, title: new Date(time).toLocaleString() }, text);
+}
+
+/** Our own prose, with `backticks` as code. Not for text that came from an event. */
+export const prose = (text) => text.split("`").map((part, n) => (n % 2 ? h("code", part) : part));

@@ -1,0 +1,132 @@
+// Small parts that several views share.
+
+import { h } from "./dom.js";
+import { number, words } from "./format.js";
+
+export const OUTCOMES = ["worked", "partial", "corrected", "failed"];
+
+export const badge = (tone, text = words(tone)) => h("span.badge", { "data-tone": tone }, text);
+
+export const outcome = (name, text = words(name)) => h("span.dot", { "data-tone": name }, text);
+
+/** A name that came from an event: its direction cannot spill into the text around it. */
+export const name = (text) => h("bdi", text);
+
+export const lessonText = (lesson) =>
+  lesson ? h("span.lesson", { dir: "auto" }, lesson) : h("span.lesson.quiet", "No lesson yet");
+
+export const facts = (...items) =>
+  h(
+    "span.facts",
+    items.filter(Boolean).map((one) => h("span", one)),
+  );
+
+export const heading = (title, about, ...controls) =>
+  h(
+    "header.heading",
+    h("div", h("h1", { tabindex: -1 }, title), h("p.quiet", about)),
+    h("div.controls", controls),
+  );
+
+export const card = (title, ...children) => h("section.card.padded", h("h2", title), children);
+
+export const figures = (pairs) =>
+  h(
+    "dl.figures",
+    pairs.map(([label, value]) => h("div.card", h("dt", label), h("dd", value))),
+  );
+
+/** A button that a key presses too. */
+export const keyed = (key, label, attributes, selector = "button") =>
+  h(
+    selector,
+    { "aria-keyshortcuts": key, ...attributes },
+    label,
+    h("kbd", { "aria-hidden": "true" }, key),
+  );
+
+/** `options` are pairs of a value and its text. */
+export const choice = (label, options, chosen, onChoose) =>
+  h(
+    "select",
+    { "aria-label": label, onchange: (event) => onChoose(event.target.value) },
+    options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)),
+  );
+
+/** `links` are triples of an address, its text, and whether it is the one on show. */
+export const tabs = (label, links) =>
+  h(
+    "nav.tabs",
+    { "aria-label": label },
+    links.map(([href, text, on]) => h("a", { href, "aria-current": on && "page" }, text)),
+  );
+
+/** A column is `[title, cell of a row, "number" to set it right]`. */
+export function table(label, columns, rows) {
+  const head = columns.map(([title, , sort]) => h("th", { scope: "col", class: sort }, title));
+  const cells = (row) => columns.map(([, cell, sort]) => h("td", { class: sort }, cell(row)));
+  return h(
+    "div.scrolls",
+    { tabindex: 0, role: "region", "aria-label": label },
+    h(
+      "table",
+      h("thead", h("tr", head)),
+      h(
+        "tbody",
+        rows.map((row) => h("tr", cells(row))),
+      ),
+    ),
+  );
+}
+
+/** With no `total`, `more` says whether another page follows. */
+export function pager({ offset, size, shown, total, more = offset + shown < total }, onTurn) {
+  const turn = (key, label, to, possible) =>
+    keyed(key, label, { disabled: !possible, onclick: () => onTurn(to) }, "button.plain");
+  const range = `${number(offset + 1)}–${number(offset + shown)}`;
+  return h(
+    "nav.pager",
+    { "aria-label": "Pages" },
+    h("span.quiet", shown > 0 && range, shown > 0 && total > 0 && ` of ${number(total)}`),
+    (offset > 0 || more) && [
+      turn("[", "Previous page", Math.max(0, offset - size), offset > 0),
+      turn("]", "Next page", offset + size, more),
+    ],
+  );
+}
+
+/** Pages a list that is all here already. */
+export function paged(items, size, draw) {
+  const region = h("div");
+  const show = (offset) => {
+    const page = items.slice(offset, offset + size);
+    const place = { offset, size, shown: page.length, total: items.length };
+    region.replaceChildren(draw(page), items.length > size ? pager(place, show) : "");
+  };
+  show(0);
+  return region;
+}
+
+/** Show a modal dialog. Resolves to the value of the button that closed it; "" for Escape. */
+export function ask(title, body, buttons) {
+  const onclick = ({ target }) => target.matches("button") && dialog.close(target.value);
+  const dialog = h(
+    "dialog",
+    // A key that is still held from opening the dialog must not answer it.
+    { "aria-label": title, onkeydown: (event) => event.repeat && event.preventDefault() },
+    h("h2", title),
+    body,
+    h("div.controls", { onclick }, buttons),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  const dismiss = () => dialog.close();
+  addEventListener("hashchange", dismiss);
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      removeEventListener("hashchange", dismiss);
+      dialog.remove();
+      resolve(dialog.returnValue);
+    });
+  });
+}

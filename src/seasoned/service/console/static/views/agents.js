@@ -1,0 +1,83 @@
+// The tenant's agents, and the heading of one agent's pages.
+
+import { fill, h } from "../lib/dom.js";
+import { ago, number, words } from "../lib/format.js";
+import { badge, heading, name, paged, table, tabs } from "../lib/parts.js";
+import { link } from "../lib/route.js";
+import { empty, loaded } from "../lib/states.js";
+
+const PAGE = 50;
+
+const title = (agent) => [
+  h("a.strong", { href: link("lessons", { agent: agent.name }) }, name(agent.name)),
+  agent.formerly.length > 0 && h("span.quiet", " formerly ", name(agent.formerly.join(", "))),
+];
+
+function state({ paused, learns }) {
+  if (!learns) return badge("off", "Experience off");
+  return paused ? badge("deferred", "Paused") : badge("worked", "Learning");
+}
+
+const COLUMNS = [
+  ["Agent", title],
+  ["Type", ({ agent_type: type }) => (type === "llm" ? "LLM" : words(type))],
+  ["State", state],
+  ["Live lessons", (agent) => number(agent.episodes), "number"],
+  ["To review", (agent) => number(agent.to_review), "number"],
+  ["Last seen", (agent) => (agent.last_seen ? ago(agent.last_seen) : "never"), "number"],
+  [
+    "Charts",
+    (agent) => h("a", { href: link("record", { agent: agent.name }) }, "Track record"),
+    "number",
+  ],
+];
+
+export function agents({ api }) {
+  const results = h("div.card");
+  const search = h("input", {
+    type: "search",
+    "aria-label": "Find an agent",
+    "aria-keyshortcuts": "/",
+    placeholder: "Find an agent",
+    oninput: show,
+  });
+  let everyone = [];
+
+  function show() {
+    const sought = search.value.trim().toLowerCase();
+    const fits = (one) => [one.name, ...one.formerly].some((n) => n.toLowerCase().includes(sought));
+    const found = everyone.filter(fits);
+    if (found.length)
+      return fill(
+        results,
+        paged(found, PAGE, (page) => table("Agents", COLUMNS, page)),
+      );
+    return fill(
+      results,
+      everyone.length
+        ? empty("No agent has such a name", "Try a part of the name.")
+        : empty("No agents yet", "An agent appears here with its first event in this tenant."),
+    );
+  }
+
+  return [
+    heading("Agents", "Each agent keeps its own experience. No other agent reads it.", search),
+    loaded(
+      () => api("agents"),
+      (answer) => {
+        everyone = answer.agents;
+        return show();
+      },
+    ),
+  ];
+}
+
+export const agentHeading = (agent, view, about) =>
+  heading(
+    name(agent),
+    about,
+    tabs("This agent", [
+      [link("lessons", { agent }), "Lessons", view === "lessons"],
+      [link("record", { agent }), "Track record", view === "record"],
+    ]),
+  );
