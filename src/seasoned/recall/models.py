@@ -29,6 +29,10 @@ class EmbedderUnavailable(SeasonedError):
     """No vectors can be had now. Recall goes on lexically."""
 
 
+class TextRefused(EmbedderUnavailable):
+    """The endpoint objects to what it was sent, such as a text that is too long for it."""
+
+
 class Model(Protocol):
     """Gives each text a row, on whatever scale the model has."""
 
@@ -183,6 +187,8 @@ class EndpointModel:
             cause = f"did not answer in {timeout:g} s"
         except httpx.HTTPStatusError as error:
             cause = f"answered {error.response.status_code}"
+            if error.response.status_code in (400, 413, 422):
+                raise TextRefused(f"the embedding endpoint {cause}") from None
         except httpx.HTTPError as error:
             cause = f"is out of reach ({type(error).__name__})"
         except ValidationError:
