@@ -88,8 +88,10 @@ def _full_id(remote: "Remote", path: str, start: str) -> str:
         ids |= {one["id"] for one in page if one["id"].startswith(start)}
         if len(page) < 500:
             break
-    if len(ids) != 1:
-        raise NotFound(f"{len(ids)} of this agent's episodes have an id that starts with {start}")
+    if not ids:
+        raise NotFound(f"this agent has no episode whose id starts with {start}")
+    if len(ids) > 1:
+        raise SeasonedError(f"{len(ids)} episodes have an id that starts with {start}; give more")
     return str(ids.pop())
 
 
@@ -97,6 +99,8 @@ def _describe(episode: Mapping[str, Any]) -> None:
     say(f"{episode['kind']} ({episode['source']}), seen {episode['seen']:,}, {_standing(episode)}")
     say(f"  id        {episode['id']}, revision {episode['revision']}")
     say(f"  lesson    {episode['lesson'] or '(none)'}")
+    if episode["merged_into"]:
+        say(f"  merged    into {episode['merged_into']}")
     if episode["steps"]:
         worked = " (worked)" if episode["steps_worked"] else ""
         say(f"  steps     {' → '.join(episode['steps'])}{worked}")
@@ -104,18 +108,24 @@ def _describe(episode: Mapping[str, Any]) -> None:
 
 @app.command(rich_help_panel=_PANEL)
 def show(
-    agent: options.Agent, id: EpisodeId, tenant: options.OnlyTenant = None, as_json: AsJson = False
+    agent: options.Agent,
+    id: EpisodeId,
+    limit: Annotated[int, typer.Option(help="Entries of its history, the newest first.")] = 50,
+    offset: int = 0,
+    tenant: options.OnlyTenant = None,
+    as_json: AsJson = False,
 ) -> None:
     """Show one episode with its history."""
     remote, path = _connect(tenant, agent)
-    episode = remote("GET", f"{path}/{_full_id(remote, path, id)}")
+    path = f"{path}/{_full_id(remote, path, id)}"
+    episode = remote("GET", path, params={"limit": limit, "offset": offset})
     if as_json:
         print_json(episode)
         return
     _describe(episode)
     say()
     table(
-        ["when", "what", "by", "outcome", "lesson", "why"],
+        ["when (UTC)", "what", "by", "outcome", "lesson", "why"],
         [
             (
                 one["at"][:16].replace("T", " "),
@@ -126,6 +136,8 @@ def show(
             for one in episode["history"]
         ],
     )
+    if episode["history_total"] > len(episode["history"]):
+        say(f"{len(episode['history']):,} of {episode['history_total']:,} entries.")
 
 
 def _add_review(action: str, done: str, help: str) -> None:
@@ -209,4 +221,9 @@ def spend(
         print_json(report)
         return
     headings = ["tenant", "agent", "model", "calls", "prompt tokens", "completion tokens"]
-    table(headings, [list(one.values()) for one in report["spend"]])
+    if report["spend"]:
+        table(headings, [list(one.values()) for one in report["spend"]])
+    else:
+        say(f"No model was called in the last {counted(days, 'day')}.")
+    for one in report["budgets"]:
+        say(f"{one['tenant']}: {one['spent_today']:,} of today's {one['daily_tokens']:,} tokens.")

@@ -17,7 +17,10 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 _WIDTH_OF_A_PIPE = 160
 _CONTROLS = (*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A))
-_INERT = dict.fromkeys(_CONTROLS, "\ufffd") | dict.fromkeys(map(ord, "\t\n\r"), " ")
+_SURROGATES = range(0xD800, 0xE000)  # from an argument that is not UTF-8
+_INERT = dict.fromkeys((*_CONTROLS, *_SURROGATES), "\ufffd")
+_INERT |= dict.fromkeys(map(ord, "\t\n\r"), " ")
+_ESCAPED = {code: f"\\u{code:04x}" for code in _CONTROLS if code >= 0x7F}  # JSON lets these through
 _WRAPPED = ("lesson", "before", "after", "why", "what to do", "cause", "detail")
 
 
@@ -30,7 +33,7 @@ def complain(line: str) -> None:
 
 
 def print_json(value: object) -> None:
-    print(to_json(value, indent=2).decode())
+    print(to_json(value, indent=2).decode().translate(_ESCAPED))
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -11,7 +11,7 @@ import typer
 from seasoned.cli import direct, files
 from seasoned.cli.output import AsJson, complain, counted, print_json, say, table
 from seasoned.domain.decoding import MAX_EVENT_BYTES, parse_event, read_json
-from seasoned.domain.errors import Unreadable
+from seasoned.domain.errors import SeasonedError, Unreadable
 from seasoned.settings import Settings
 
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ class _Published:
         self.refused.append({"file": str(path), "line": line, "cause": cause})
         if len(self.refused) <= _COMPLAINTS:
             complain(f"{path}, line {line}: {cause}")
+        elif len(self.refused) == _COMPLAINTS + 1:
+            complain("there are more bad lines; --json lists them all")
 
 
 @app.command(rich_help_panel="Learn and recall")
@@ -51,8 +53,8 @@ def publish(
     from seasoned.cli.remote import Remote
 
     remote = Remote() if wait else None
-    if remote:
-        remote("GET", "/api/me")  # Fail before anything is published.
+    if remote and remote("GET", "/api/me")["role"] == "agent":
+        raise SeasonedError("--wait needs an operator's or the owner's token in SEASONED_TOKEN")
     published = direct.run(lambda settings: _publish(settings, paths, keep_ids=wait))
     report: dict[str, Any] = {"published": published.count, "refused": published.refused}
     if not as_json:
@@ -60,10 +62,13 @@ def publish(
         say(f"Published {counted(published.count, 'event')}{left_out * bool(published.refused)}.")
     if remote:
         report |= waiting.outcome(remote, list(published.distinct))
+        report["repeats"] = published.count - len(published.distinct)
     if as_json:
         print_json(report)
     elif remote:
         say(", ".join(f"{report[state]:,} {state}" for state in waiting.STATES) + ".")
+        if report["repeats"]:
+            say(f"{counted(report['repeats'], 'event')} repeated an earlier id, which counts once.")
         if report["reasons"]:
             headings = ["events", "state", "reason", "cause", "what to do"]
             table(headings, [list(one.values()) for one in report["reasons"]])
@@ -74,24 +79,27 @@ def publish(
 async def _publish(settings: Settings, paths: Sequence[Path], *, keep_ids: bool) -> _Published:
     from aiokafka.errors import KafkaError
 
-    from seasoned.domain.errors import SeasonedError
     from seasoned.kafka import connection, topics
     from seasoned.kafka.publishing import send_event
+    from seasoned.telemetry import tracing
 
     published, sent = _Published(), []
-    if len(await topics.missing_topics(settings, topics.event_topics(settings))) == 4:
-        await topics.ensure_topics(settings, topics.event_topics(settings))
+    names = topics.event_topics(settings)
+    # A login that may write to only some of the topics sees the others as missing.
+    if len(await topics.missing_topics(settings, names)) == len(names):
+        await topics.ensure_topics(settings, names)
     async with connection.producer(settings, linger_ms=5, compression_type="lz4") as producer:
         try:
             for path in paths:
                 for number, line in enumerate(files.lines(path, MAX_EVENT_BYTES + 1), 1):
-                    if not line.strip():
-                        continue
                     try:
                         if len(line) > MAX_EVENT_BYTES:
                             raise Unreadable(f"over the limit of {MAX_EVENT_BYTES:,} bytes")
-                        event = parse_event(read_json(line))
-                        sent.append(await send_event(producer, settings, event))
+                        if not line.strip():
+                            continue
+                        event = parse_event(data := read_json(line))
+                        headers = tracing.carried(data.get("traceparent"))
+                        sent.append(await send_event(producer, settings, event, headers))
                     except Unreadable as error:
                         published.refuse(path, number, str(error))
                         continue

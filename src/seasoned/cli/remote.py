@@ -1,5 +1,6 @@
 """The query service's routes, for commands."""
 
+import os
 from typing import Any
 from urllib.parse import quote
 
@@ -13,10 +14,9 @@ class Unreachable(SeasonedError):
     """The service may answer if it is asked again."""
 
 
-def experience_path(agent: str, *more: str) -> str:
+def experience_path(agent: str) -> str:
     # A dot is escaped too, or the name `..` would climb the path.
-    name, *rest = (quote(part, safe="").replace(".", "%2E") for part in (agent, *more))
-    return "/".join(["/api/agents", name, "experience", *rest])
+    return f"/api/agents/{quote(agent, safe='').replace('.', '%2E')}/experience"
 
 
 class Remote:
@@ -28,16 +28,18 @@ class Remote:
         if tenant:
             headers["X-Tenant"] = tenant
         self._url = settings.url
-        self._client = httpx.Client(
-            base_url=settings.url,
-            headers=[(name.encode(), value.encode()) for name, value in headers.items()],
-            timeout=60,
-        )
+        sent = [(name.encode(), os.fsencode(value)) for name, value in headers.items()]
+        try:
+            self._client = httpx.Client(base_url=settings.url, headers=sent, timeout=60)
+        except httpx.InvalidURL as error:
+            raise SeasonedError(f"SEASONED_URL: {error}") from None
 
     def __call__(self, method: str, path: str, **options: Any) -> Any:
         try:
             response = self._client.request(method, path, **options)
             body = response.json()
+        except (httpx.InvalidURL, UnicodeEncodeError):
+            raise SeasonedError("an argument is too long to send, or is not UTF-8") from None
         except httpx.LocalProtocolError:
             raise SeasonedError("the token or the tenant cannot be sent in a header") from None
         except httpx.HTTPError as error:

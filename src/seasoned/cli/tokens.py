@@ -36,7 +36,7 @@ def create(
         raise SeasonedError("--agent goes with --role agent, and with no other role")
     if role == "owner" and tenant:
         raise SeasonedError("an owner's token is for all tenants; leave out --tenant")
-    if name == "owner":
+    if name.casefold() == "owner":
         raise SeasonedError("the name 'owner' stands for SEASONED_TOKEN; pick another")
     tenant = None if role == "owner" else tenant or DEFAULT_TENANT
     token = tokens.Token(name=name, role=role, tenant=tenant, agent=agent)
@@ -56,6 +56,9 @@ def list_tokens(as_json: AsJson = False) -> None:
     found = direct.with_context(lambda context: tokens.every(context.database.pool))
     if as_json:
         print_json({"tokens": found})
+        return
+    if not found:
+        say("There is no token but SEASONED_TOKEN; `seasoned token create` makes one.")
         return
     table(
         ["name", "role", "tenant", "agent", "created", "revoked"],

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import structlog
 from pydantic import TypeAdapter
@@ -27,6 +28,7 @@ class Context:
         self.settings = settings
         self.database = database
         self.roster = roster
+        self.roster_edition: object = None
         self.roster_refused = False
         self._masker: Masker | None = None
         self._redactions = 0
@@ -48,27 +50,23 @@ class Context:
 
     async def watch_roster(self) -> None:
         """Adopt a changed roster file. A broken one is refused, and the one in use stays."""
-        handled: Roster | str = self.roster
-        before = handled
-        while self.settings.config:
+        path, before = self.settings.config, self.roster_edition
+        while path:
             await asyncio.sleep(_LOOK_EVERY)
-            now = await asyncio.to_thread(self._read)
-            # A file that is half saved can be a valid roster, so it must read the same twice.
-            if now == before != handled and await self._consider(now):
-                handled = now
+            now = _edition(path)
+            # A file that is half saved can be a valid roster, so it must have come to rest.
+            if now == before != self.roster_edition and await self._consider(path, now):
+                self.roster_edition = now
             before = now
 
-    def _read(self) -> Roster | str:
-        try:
-            return read_roster(self.settings.config)
-        except SeasonedError as error:
-            return str(error)
-
-    async def _consider(self, roster: Roster | str) -> bool:
+    async def _consider(self, path: Path, edition: object) -> bool:
         """Whether the matter is settled, one way or the other."""
-        cause = roster if isinstance(roster, str) else None
+        cause = None
         try:
-            if isinstance(roster, Roster):
+            roster = await asyncio.to_thread(read_roster, path)
+            if _edition(path) != edition:
+                return False
+            if roster != self.roster:
                 await self.adopt(roster)
                 _log.info("roster_adopted", agents=len(roster.agents))
         except SeasonedError as error:
@@ -84,10 +82,21 @@ class Context:
         return True
 
 
+def _edition(path: Path) -> object:
+    """What changes when a file is saved, replaced or linked anew. Parsing a roster takes long."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns
+
+
 @asynccontextmanager
 async def open_context(settings: Settings) -> AsyncIterator[Context]:
+    edition = _edition(settings.config) if settings.config else None
     roster = read_roster(settings.config)
     async with open_database(settings) as database:
         context = Context(settings, database, roster)
+        context.roster_edition = edition
         await context.adopt(roster)
         yield context

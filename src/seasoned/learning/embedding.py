@@ -12,15 +12,19 @@ from seasoned.domain.words import digest
 from seasoned.learning.context import Context
 from seasoned.recall.document import Document
 from seasoned.recall.embedder import Embedder, EmbedderUnavailable, load_embedder
+from seasoned.recall.models import TextRefused
 from seasoned.recall.vectors import Vectors
 from seasoned.store import shelves
 from seasoned.store.leases import Lease
 from seasoned.telemetry import metrics
 
 _log = structlog.get_logger()
-_LOAD_AGAIN_AFTER = 15
+_LONGEST_LOAD = 30
+_LONGEST_PAUSE = 15
 _LOOK_EVERY = 0.3
 _EPISODES_A_ROUND = 16
+_TEXTS_A_TURN = 16  # A recall that embeds a new episode waits for one turn at most.
+_PROBE = ["are you there"]
 
 EmbedderState = Literal["loading", "ready", "rebuilding", "unavailable", "off"]
 
@@ -44,61 +48,78 @@ class Embedding:
         self.state: EmbedderState = "loading"
 
     async def embed(self, texts: Sequence[str], timeout: float) -> Vectors | None:
+        """None if there are no vectors to be had in time."""
         if self.embedder is None:
             return None
         try:
             async with asyncio.timeout(timeout):
-                vectors = await self.embedder.embed(texts)
+                return await self.embedder.embed(texts)
+        except TextRefused:
+            return None
         except (EmbedderUnavailable, TimeoutError) as error:
             self._become("unavailable", str(error) or f"no answer in {timeout:g} s")
             return None
-        if self.state == "unavailable":
-            self._become("ready")
-        return vectors
 
     async def run(self) -> None:
-        while self.state != "off" and self.embedder is None:
+        pause = _LOOK_EVERY
+        while self.state != "off":
             try:
-                self.embedder = await load_embedder(self._context.settings)
-                self._become("ready" if self.embedder else "off")
-            except EmbedderUnavailable as error:
-                self._become("unavailable", str(error))
-                await asyncio.sleep(_LOAD_AGAIN_AFTER)
-        while self.embedder:
-            try:
-                await self._catch_up(self.embedder)
-            except EmbedderUnavailable as error:
-                self._become("unavailable", str(error))
-                await asyncio.sleep(_LOAD_AGAIN_AFTER)
+                await self._round()
+                pause = _LOOK_EVERY
             except Exception as error:
-                _log.warning("vectors_interrupted", error=type(error).__name__)
-                await asyncio.sleep(2)
-            await asyncio.sleep(_LOOK_EVERY)
+                if isinstance(error, EmbedderUnavailable):
+                    self._become("unavailable", str(error))
+                else:
+                    _log.warning("vectors_interrupted", error=type(error).__name__)
+                pause = min(2 * pause, _LONGEST_PAUSE)
+            await asyncio.sleep(pause)
 
-    async def _catch_up(self, embedder: Embedder) -> None:
-        """One query service at a time builds the vectors; the others read them from Postgres."""
-        database = self._context.database
-        if self.state == "unavailable":
-            await embedder.embed(["are you there"])
-        due = await shelves.unembedded(database.pool, embedder.name, _EPISODES_A_ROUND)
-        self._become("rebuilding" if len(due) == _EPISODES_A_ROUND else "ready")
-        lease = Lease(database, "vectors")
+    async def _round(self) -> None:
+        self.embedder = self.embedder or await self._load()
+        if self.embedder is None:
+            self._become("off")
+            return
+        due = await self._due(self.embedder)
+        # One query service at a time builds the vectors; the others read them from Postgres.
+        lease = Lease(self._context.database, "vectors")
         if due and await lease.take():
             async with lease.held():
-                await self._build(embedder, due)
-                while len(due) == _EPISODES_A_ROUND:
-                    due = await shelves.unembedded(database.pool, embedder.name, _EPISODES_A_ROUND)
-                    if not await self._build(embedder, due):
-                        break
+                while await self._build(self.embedder, due) and len(due) == _EPISODES_A_ROUND:
+                    due = await self._due(self.embedder)
+            if self.state == "rebuilding" and len(due) < _EPISODES_A_ROUND:
+                self._become("ready")
+
+    async def _load(self) -> Embedder | None:
+        """A download that drags on must not keep the service from being ready."""
+        cause = f"not loaded after {_LONGEST_LOAD} s; still trying"
+        loop = asyncio.get_running_loop()
+        slow = loop.call_later(_LONGEST_LOAD, self._become, "unavailable", cause)
+        try:
+            return await load_embedder(self._context.settings)
+        finally:
+            slow.cancel()
+
+    async def _due(self, embedder: Embedder) -> list[shelves.Unembedded]:
+        """The next episodes that lack vectors. Only a backlog from before is a rebuild."""
+        before = self.state
+        if before == "unavailable":
+            await embedder.embed(_PROBE)
+        pool = self._context.database.pool
+        due = await shelves.unembedded(pool, embedder.name, _EPISODES_A_ROUND)
+        if before != "ready":
+            self._become("rebuilding" if due else "ready")
+        return due
 
     async def _build(self, embedder: Embedder, due: Sequence[shelves.Unembedded]) -> bool:
         """Returns whether any episode took its vectors."""
         texts = [{digest(text): text for text in document(one.episode).texts} for one in due]
         packed = {key: row for one in due for key, row in one.vectors.items()}
         missing = {key: text for own in texts for key, text in own.items() if key not in packed}
-        if missing:
-            rows = await embedder.embed(list(missing.values()))
-            packed |= dict(zip(missing, map(np.ndarray.tobytes, rows.astype("<f2")), strict=True))
+        keys = list(missing)
+        for start in range(0, len(keys), _TEXTS_A_TURN):
+            turn = keys[start : start + _TEXTS_A_TURN]
+            rows = await _embed_around_refusals(embedder, [missing[key] for key in turn])
+            packed |= dict(zip(turn, map(np.ndarray.tobytes, rows.astype("<f2")), strict=True))
         pool = self._context.database.pool
         stored = [
             await shelves.store(pool, one, embedder.name, {key: packed[key] for key in own})
@@ -117,3 +138,16 @@ class Embedding:
             _log.info("embedder_rebuilding", recall="lexical for episodes with no vectors yet")
         else:
             _log.info(f"embedder_{state}")
+
+
+async def _embed_around_refusals(embedder: Embedder, texts: Sequence[str]) -> Vectors:
+    """A text that the embedder refuses, while it takes others, gets zeros and holds up nothing."""
+    try:
+        return await embedder.embed(texts)
+    except TextRefused:
+        probe = await embedder.embed(_PROBE)
+    if len(texts) == 1:
+        _log.warning("text_not_embedded", characters=len(texts[0]), recall="lexical for that text")
+        return np.zeros_like(probe)
+    halves = texts[: len(texts) // 2], texts[len(texts) // 2 :]
+    return np.concatenate([await _embed_around_refusals(embedder, half) for half in halves])

@@ -73,7 +73,8 @@ class Recaller:
         scores = await self._scores(shelf, agent, text, among) if text else {}
         self._shelves.weigh(shelf)
 
-        exact = shelf.kinds.get(kind, ()) if kind else () if text else shelf.episodes
+        asked = text or (query.kind or "").strip()
+        exact = shelf.kinds.get(kind, ()) if asked else shelf.episodes
         first = [shelf.episodes[id] for id in exact if among is None or id in among]
         first.sort(key=lambda one: (scores.get(one.id, 0), one.last_seen, one.id), reverse=True)
         found: Scored = [(one, 1.0 if kind else None) for one in first]

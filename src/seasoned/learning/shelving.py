@@ -65,8 +65,10 @@ class Shelf:
     def _replace(self, episode: Episode) -> None:
         if old := self.episodes.pop(episode.id, None):
             self._text_bytes -= _text_bytes(old)
-            for kind in old.kinds:
+            for kind in set(old.kinds):
                 self.kinds[kind].discard(old.id)
+                if not self.kinds[kind]:
+                    del self.kinds[kind]
         if episode.live or (self._listed and not (episode.merged_into or episode.vacant)):
             self.episodes[episode.id] = episode
             self._text_bytes += _text_bytes(episode)

@@ -2,12 +2,13 @@
 
 import asyncio
 import time
+from codecs import BOM_UTF8
 from contextlib import suppress
 
 import structlog
 from aiokafka import ConsumerRecord
 from aiokafka.errors import KafkaError
-from pydantic import ValidationError
+from pydantic import ConfigDict, ValidationError
 from pydantic_core import to_json
 
 from seasoned.domain.decoding import read_json
@@ -15,21 +16,25 @@ from seasoned.domain.errors import SeasonedError, Unreadable, describe
 from seasoned.domain.fields import DEFAULT_TENANT, Identifier, Name, Tolerant
 from seasoned.domain.recalling import RecallError, RecallReply, RecallRequest
 from seasoned.kafka import connection, reading, topics
+from seasoned.service.bodies import MAX_REQUEST_BYTES
 from seasoned.service.parts import Parts
 from seasoned.service.replying import Replies
 from seasoned.store.database import is_outage
 from seasoned.telemetry import metrics, tracing
 
-MAX_REQUEST_BYTES = 64 * 1024
 MAX_AGE_SECONDS = 30
+MAX_REPLY_BYTES = 1_000_000  # A broker's default limit, less room for the key.
 
 _log = structlog.get_logger()
 _AT_ONCE = 128
 _ASK_KAFKA_EVERY = 2
+_LAST_ANSWERS = 2
 
 
 class _Address(Tolerant):
     """As much of a request as it takes to answer that the rest is wrong."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     id: Identifier
     agent: Name
@@ -47,13 +52,17 @@ class Answering:
         self.connected = False
 
     async def run(self) -> None:
-        while True:
-            try:
-                await self._listen()
-            except* (KafkaError, SeasonedError, OSError) as failures:
-                _log.warning("recall_topic_interrupted", cause=str(failures.exceptions[0]))
-            self.connected = False
-            await asyncio.sleep(1)
+        try:
+            while True:
+                try:
+                    await self._listen()
+                except* (KafkaError, SeasonedError, OSError) as failures:
+                    _log.warning("recall_topic_interrupted", cause=str(failures.exceptions[0]))
+                self.connected = False
+                await asyncio.sleep(1)
+        finally:
+            if self._tasks:  # Their offsets are committed, so no other replica will answer them.
+                await asyncio.wait(self._tasks, timeout=_LAST_ANSWERS)
 
     async def _listen(self) -> None:
         topic = topics.recall_topic(self._settings)
@@ -91,25 +100,26 @@ class Answering:
         if time.time() - reading.timestamp(record.timestamp).timestamp() > MAX_AGE_SECONDS:
             metrics.REPLIES_DROPPED.labels("too_old").inc()
             return
+        raw = record.value or b""
         try:
-            data = read_json(record.value or b"", MAX_REQUEST_BYTES)
-            address = _Address.model_validate(data)
-        except (Unreadable, ValidationError) as error:
-            cause = describe(error) if isinstance(error, ValidationError) else str(error)
-            _log.warning("recall_request_unreadable", offset=record.offset, cause=cause)
+            address = _Address.model_validate_json(raw.removeprefix(BOM_UTF8))
+        except ValidationError as error:
+            _log.warning("recall_request_unreadable", offset=record.offset, cause=describe(error))
             metrics.REPLIES_DROPPED.labels("unreadable").inc()
             return
         parent = reading.headers(record.headers).get("traceparent", b"").decode("latin-1")
-        with tracing.span("recall", parent):
-            reply = await self._recall(address, data)
-        await self._replies.send(self._topic(address), address.id, to_json(reply))
+        with tracing.span("recall", parent, serving=True):
+            reply = await self._recall(address, raw)
+        await self._replies.send(self._topic(address), address.id, _fitted(reply))
 
-    async def _recall(self, address: _Address, data: object) -> RecallReply | RecallError:
+    async def _recall(self, address: _Address, raw: bytes) -> RecallReply | RecallError:
         try:
-            request = RecallRequest.model_validate(data)
+            request = RecallRequest.model_validate(read_json(raw, MAX_REQUEST_BYTES))
             recalled = await self._parts.recaller.recall(request.tenant, request.agent, request)
         except ValidationError as error:
             return RecallError(id=address.id, error=describe(error))
+        except Unreadable as error:
+            return RecallError(id=address.id, error=str(error))
         except Exception as error:
             if is_outage(error):
                 return RecallError(id=address.id, error="Postgres cannot be reached; try again")
@@ -124,3 +134,12 @@ class Answering:
             if address.tenant in served or "*" in served:
                 return address.reply_to
         return topics.reply_topic(self._settings, address.tenant, address.agent)
+
+
+def _fitted(reply: RecallReply | RecallError) -> bytes:
+    """The least relevant episodes make way if Kafka would refuse the whole."""
+    value = to_json(reply)
+    while len(value) > MAX_REPLY_BYTES and isinstance(reply, RecallReply):
+        reply.episodes.pop()
+        value = to_json(reply)
+    return value

@@ -1,6 +1,9 @@
-"""In front of every route under /api: the token, the rate, and the limits on the body."""
+"""In front of every route under /api: the token, its allowance, and the limits on the body."""
 
-from codecs import BOM_UTF8
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from limits import RateLimitItemPerSecond
 from limits.storage import MemoryStorage
@@ -10,16 +13,16 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from seasoned.domain.decoding import read_json
 from seasoned.learning.context import Context
-from seasoned.service import problems
+from seasoned.service import bodies, problems
 from seasoned.store import tokens
 from seasoned.store.tokens import Token
 from seasoned.telemetry import metrics, tracing
 
-MAX_BODY_BYTES = 4 * 1024 * 1024
+MAX_BYTES_UNDER_WAY = 32 * 1024 * 1024
 
 _OWNER = Token(name="owner", role="owner")
+_RETRY = {"Retry-After": "1"}
 
 
 class Gate:
@@ -27,65 +30,71 @@ class Gate:
         self._app = app
         self._context = context
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._under_way = Counter[str]()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or not scope["path"].startswith("/api/"):
             await self._app(scope, receive, send)
             return
+        started, request = time.monotonic(), Request(scope, receive)
 
-        async def counted(message: Message) -> None:
+        async def observed(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message)["Cache-Control"] = "no-store"
-                route = getattr(scope.get("route"), "name", "none")
-                metrics.HTTP_REQUESTS.labels(route, message["status"]).inc()
-                span.set_attributes({"http.route": route, "http.status_code": message["status"]})
+                headers = MutableHeaders(scope=message)
+                headers.update({"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"})
+                # The route, never the path: that holds an agent's name or an event's id.
+                route, status = scope.get("route"), message["status"]
+                name = getattr(route, "name", "none")
+                metrics.HTTP_REQUESTS.labels(name, status).inc()
+                metrics.HTTP_SECONDS.labels(name).observe(time.monotonic() - started)
+                tracing.served(span, scope["method"], getattr(route, "path_format", None), status)
             await send(message)
 
-        request = Request(scope, receive)
-        with tracing.span(scope["method"], request.headers.get("traceparent")) as span:
+        with tracing.span("HTTP", request.headers.get("traceparent"), serving=True) as span:
             try:
-                request.state.token = await self._admit(request)
-                await self._app(scope, await _checked_body(request), counted)
+                await self._pass(request, observed)
             except ClientDisconnect:
                 pass
             except Exception as error:
-                await problems.answer(error)(scope, receive, counted)
+                await problems.answer(error)(scope, receive, observed)
 
-    async def _admit(self, request: Request) -> Token:
-        scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-        settings, secret = self._context.settings, secret.strip()
-        token: Token | None = None
-        if scheme.lower() == "bearer" and secret and settings.token:
-            if tokens.same_secret(secret, settings.token.get_secret_value().strip()):
-                token = _OWNER
-            else:
-                token = await tokens.verify(self._context.database.pool, secret)
-        if token is None:
-            raise HTTPException(401, "send a valid bearer token", {"WWW-Authenticate": "Bearer"})
-        if not self._limiter.hit(RateLimitItemPerSecond(settings.rate_limit), token.name):
-            detail = f"over the limit of {settings.rate_limit} requests a second for this token"
-            raise HTTPException(429, detail, {"Retry-After": "1"})
-        return token
+    async def _pass(self, request: Request, send: Send) -> None:
+        token = request.state.token = await self._identify(request)
+        size = bodies.promised_size(request)
+        with self._allowance(token, size):
+            body = await bodies.read(request, size)
+            request.state.body_size = len(body)
+            MutableHeaders(scope=request.scope)["content-type"] = "application/json"
+            unread: list[Message] = [{"type": "http.request", "body": body}]
 
+            async def receive() -> Message:
+                return unread.pop() if unread else await request.receive()
 
-async def _checked_body(request: Request) -> Receive:
-    """Every body is JSON, whatever its content type says, and is held to the rules for events."""
-    too_large = HTTPException(413, f"the body is over the limit of {MAX_BODY_BYTES:,} bytes")
-    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
-        raise too_large
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > MAX_BODY_BYTES:
-            raise too_large
-    checked = bytes(body).removeprefix(BOM_UTF8)
-    if checked:
-        read_json(checked, MAX_BODY_BYTES)
-        MutableHeaders(scope=request.scope)["content-type"] = "application/json"
-    request.state.body_size = len(checked)
-    unread: list[Message] = [{"type": "http.request", "body": checked}]
+            await self._app(request.scope, receive, send)
 
-    async def receive() -> Message:
-        return unread.pop() if unread else await request.receive()
+    async def _identify(self, request: Request) -> Token:
+        header = request.headers.get("authorization", "").encode("latin-1")
+        scheme, _, secret = header.decode(errors="replace").partition(" ")
+        owners, secret = self._context.settings.token, secret.strip()
+        if scheme.lower() == "bearer" and secret and owners:
+            if tokens.same_secret(secret, owners.get_secret_value().strip()):
+                return _OWNER
+            if token := await tokens.verify(self._context.database.pool, secret):
+                return token
+        raise HTTPException(401, "send a valid bearer token", {"WWW-Authenticate": "Bearer"})
 
-    return receive
+    @contextmanager
+    def _allowance(self, token: Token, size: int) -> Iterator[None]:
+        """Each token has its own, so that one caller cannot use up another's."""
+        rate = self._context.settings.rate_limit
+        if not self._limiter.hit(RateLimitItemPerSecond(rate), token.name):
+            detail = f"over the limit of {rate} requests a second for this token"
+            raise HTTPException(429, detail, _RETRY)
+        if self._under_way[token.name] + size > MAX_BYTES_UNDER_WAY:
+            detail = f"over the limit of {MAX_BYTES_UNDER_WAY:,} bytes under way for this token"
+            raise HTTPException(429, detail, _RETRY)
+        self._under_way[token.name] += size
+        try:
+            yield
+        finally:
+            self._under_way[token.name] -= size

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from http import HTTPStatus
+from typing import Any
 
 import structlog
 from aiokafka.errors import KafkaError
@@ -18,6 +19,7 @@ MEDIA_TYPE = "application/problem+json"
 _log = structlog.get_logger()
 _STATUSES: dict[type[Exception], int] = {NotFound: 404, Conflict: 409, Unreadable: 422}
 _SHOWN_PROBLEMS = 3
+_MAX_FIELD_CHARS = 100
 
 
 class Problem(BaseModel):
@@ -32,17 +34,24 @@ def _problem(status: int, detail: str, headers: Mapping[str, str] | None = None)
     return JSONResponse(body.model_dump(), status, headers, MEDIA_TYPE)
 
 
+def _describe(wrong: Mapping[str, Any]) -> str:
+    field = ".".join(map(str, wrong["loc"][1:] or wrong["loc"]))
+    return f"{field[:_MAX_FIELD_CHARS]}: {wrong['msg'].removeprefix('Value error, ')}"
+
+
+def cause(error: Exception) -> str:
+    """What a request would have been told, for a job that has outlived its request."""
+    return Problem.model_validate_json(bytes(answer(error).body)).detail
+
+
 def answer(error: Exception) -> JSONResponse:
     if isinstance(error, HTTPException):
         return _problem(error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError):
-        wrong = error.errors()[:_SHOWN_PROBLEMS]
-        lines = (
-            f"{'.'.join(map(str, one['loc'][1:] or one['loc']))}: {one['msg']}" for one in wrong
-        )
-        return _problem(422, "; ".join(lines))
-    if status := _STATUSES.get(type(error)):
-        return _problem(status, str(error))
+        return _problem(422, "; ".join(map(_describe, error.errors()[:_SHOWN_PROBLEMS])))
+    for kind, status in _STATUSES.items():
+        if isinstance(error, kind):
+            return _problem(status, str(error))
     if isinstance(error, KafkaError) or is_outage(error):
         what = "Kafka" if isinstance(error, KafkaError) else "Postgres"
         _log.warning("request_unserved", dependency=what, error=type(error).__name__)

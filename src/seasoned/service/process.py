@@ -50,5 +50,9 @@ async def run(settings: Settings) -> None:
         app.add_middleware(Gate, context=context)
         _log.info("service_started", host=settings.host, port=listener.getsockname()[1])
         await until_signal(
-            web.serve(app, listener), answering.run(), parts.embedding.run(), context.watch_roster()
+            web.serve(app, listener),
+            answering.run(),
+            replies.run(),
+            parts.embedding.run(),
+            context.watch_roster(),
         )

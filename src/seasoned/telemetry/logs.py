@@ -20,6 +20,13 @@ def _without_message(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
     return event
 
 
+def _without_objects(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
+    """Below its first line, asyncio prints a failed task with its exception's message."""
+    if event["logger"] == "asyncio":
+        event["event"] = event["event"].partition("\n")[0].partition("(")[0]
+    return event
+
+
 def configure(settings: Settings, *, libraries: int = logging.WARNING) -> None:
     """Libraries never log below `libraries`: their debug lines hold whole messages."""
     readable = settings.log_format == "console" or (
@@ -45,7 +52,8 @@ def configure(settings: Settings, *, libraries: int = logging.WARNING) -> None:
     handler.setLevel(max(level, libraries))
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(
-            processor=renderer, foreign_pre_chain=[structlog.stdlib.add_logger_name, *shared]
+            processor=renderer,
+            foreign_pre_chain=[structlog.stdlib.add_logger_name, _without_objects, *shared],
         )
     )
     logging.basicConfig(handlers=[handler], level=max(level, libraries), force=True)

@@ -25,6 +25,13 @@ REPLIES_DROPPED = Counter(
     "seasoned_recall_requests_dropped", "Requests on the recall topic with no reply.", ["reason"]
 )
 HTTP_REQUESTS = Counter("seasoned_http_requests", "Requests under /api.", ["route", "status"])
+HTTP_SECONDS = Histogram("seasoned_http_seconds", "Time to answer.", ["route"], buckets=_QUICK)
 
 ROSTER_REFUSED = Gauge("seasoned_roster_refused", "1 while the roster file is broken.")
 EMBEDDER_DOWN = Gauge("seasoned_embedder_down", "1 while recall lacks its embedder.")
+
+# Prometheus sees no increase in a series that is born at 1.
+for _result in ("found", "empty", "held_out", "error"):
+    RECALLS.labels(_result)
+for _reason in ("too_old", "unreadable", "no_reply_topic", "unsent"):
+    REPLIES_DROPPED.labels(_reason)

@@ -1,13 +1,16 @@
 """OpenTelemetry spans, exported where the standard `OTEL_EXPORTER_OTLP_*` variables say."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from http import HTTPStatus
 
 from opentelemetry import trace
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
 _ENDPOINTS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
+_TRACEPARENT = re.compile(r"[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}")
 _UNTRACED = nullcontext(trace.INVALID_SPAN)
 _tracer: trace.Tracer | None = None
 
@@ -34,16 +37,39 @@ def exporting(service: str) -> Iterator[None]:
         provider.shutdown()
 
 
-def span(name: str, traceparent: str | None = None) -> AbstractContextManager[trace.Span]:
+def span(
+    name: str, traceparent: str | None = None, *, serving: bool = False
+) -> AbstractContextManager[trace.Span]:
     """Exceptions stay out of a span, since their messages may quote an event."""
     if _tracer is None:
         return _UNTRACED
     parent = None
     if traceparent:
         parent = TraceContextTextMapPropagator().extract({"traceparent": traceparent})
+    kind = trace.SpanKind.SERVER if serving else trace.SpanKind.INTERNAL
     return _tracer.start_as_current_span(
-        name, parent, record_exception=False, set_status_on_exception=False
+        name, parent, kind, record_exception=False, set_status_on_exception=False
     )
+
+
+def served(span: trace.Span, method: str, route: str | None, status: int) -> None:
+    """Describe an HTTP request that was answered. Only a known route vouches for its method."""
+    if not span.is_recording():
+        return
+    span.set_attribute("http.response.status_code", status)
+    if route:
+        span.update_name(f"{method} {route}")
+        span.set_attributes({"http.request.method": method, "http.route": route})
+    if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        span.set_status(trace.StatusCode.ERROR)
+
+
+def carried(*candidates: object) -> dict[str, bytes]:
+    """The Kafka headers that pass on the first of these that is a `traceparent`."""
+    for one in candidates:
+        if isinstance(one, str) and _TRACEPARENT.fullmatch(one):
+            return {"traceparent": one.encode()}
+    return {}
 
 
 def current() -> str | None:

@@ -2,7 +2,7 @@
 
 import asyncio
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from aiokafka.errors import KafkaTimeoutError
 from fastapi import APIRouter, Body, HTTPException, Path, Query, Request
@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from seasoned.domain.decoding import MAX_EVENT_BYTES, parse_event
 from seasoned.domain.errors import NotFound, Unreadable
 from seasoned.domain.events import Event, EventType, Reply
-from seasoned.domain.fields import Identifier, Name
+from seasoned.domain.fields import AnyCase, Identifier, Name
 from seasoned.kafka.publishing import send_event
 from seasoned.learning.preparing import event_key
 from seasoned.service.access import Anyone, Caller, Paging, Service
@@ -73,18 +73,20 @@ async def publish(
     events: Annotated[list[SkipValidation[Event]], Body(max_length=MAX_BATCH)],
 ) -> Accepted:
     """Put events on their topics, if all are valid. The token fills in `tenant` and `agent`."""
+    parent = tracing.current() or request.headers.get("traceparent")
     checked = []
-    for place, data in enumerate(events):
+    for place, data in enumerate(cast(list[Any], events)):
         try:
-            checked.append(_own_event(caller, parts, data))
+            event = _own_event(caller, parts, data)
         except Unreadable as error:
             raise Unreadable(f"event {place}: {error}") from None
-    parent = tracing.current() or request.headers.get("traceparent")
-    headers = {"traceparent": parent.encode()} if parent else None
+        except HTTPException as error:
+            raise HTTPException(error.status_code, f"event {place}: {error.detail}") from None
+        checked.append((event, tracing.carried(data.get("traceparent"), parent)))
     settings = parts.context.settings
     try:
         async with asyncio.timeout(_KAFKA_TIMEOUT):
-            sent = [await send_event(parts.producer, settings, one, headers) for one in checked]
+            sent = [await send_event(parts.producer, settings, *one) for one in checked]
             await asyncio.gather(*sent)
     except TimeoutError:
         raise KafkaTimeoutError from None
@@ -110,7 +112,10 @@ def _own_event(caller: Caller, parts: Parts, data: Any) -> Event:
 
 @router.get("")
 async def list_events(
-    caller: Anyone, parts: Service, page: Paging, state: Annotated[State | None, Query()] = None
+    caller: Anyone,
+    parts: Service,
+    page: Paging,
+    state: Annotated[State | None, AnyCase, Query()] = None,
 ) -> Events:
     """What became of events, the latest first. For the owner with no `X-Tenant`, of all tenants."""
     rows, total = await reports.events(parts.pool, caller.chosen, caller.agent_id, state, page)

@@ -4,15 +4,14 @@ from datetime import UTC, datetime
 from typing import Annotated
 from uuid import uuid4
 
-from fastapi import APIRouter, HTTPException, Path, Query, Request
+from fastapi import APIRouter, Path, Query, Request
 from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel, Field
 
 from seasoned.domain.admission import named_kind
-from seasoned.domain.decoding import MAX_EVENT_BYTES
 from seasoned.domain.errors import Conflict, Unreadable
-from seasoned.domain.events import Memory, Remember
-from seasoned.domain.fields import AnyCase, Identifier, Outcome, Review
+from seasoned.domain.events import Remember
+from seasoned.domain.fields import AnyCase, Identifier, Name, Outcome, Review
 from seasoned.domain.recalling import Episode, QueryText, Recalled, RecallQuery, view
 from seasoned.learning import history, reviewing
 from seasoned.learning.history import EpisodeHistory
@@ -22,6 +21,7 @@ from seasoned.learning.reviewing import Decision
 from seasoned.service.access import MAX_PAGE, NamedAgent, Operator, Paging, Service
 from seasoned.service.routes.events import EventState
 from seasoned.store import books, reports
+from seasoned.store.agents import Identity
 
 # An agent's name may hold a slash.
 router = APIRouter(prefix="/api/agents/{agent_name:path}/experience", tags=["experience"])
@@ -34,8 +34,29 @@ class Episodes(BaseModel):
     total: int
 
 
-class NewMemory(Memory):
-    id: Identifier | None = Field(None, description="With the same id again, it counts once.")
+class NewMemory(Remember):
+    """A `remember` event, less what the request says already."""
+
+    id: Identifier = Field(
+        default_factory=lambda: uuid4().hex, description="With the same id again, it counts once."
+    )
+    agent: Name = Field(default_factory=str, description="If given, the agent of the path.")
+    tenant: Name = Field(default_factory=str, description="If given, the request's tenant.")
+
+
+class Question(RecallQuery):
+    """A recall request, less what the request says already."""
+
+    agent: Name = Field(default_factory=str, description="If given, the agent of the path.")
+    tenant: Name = Field(default_factory=str, description="If given, the request's tenant.")
+
+
+def _check_names(body: NewMemory | Question, agent: Identity) -> None:
+    """Ignoring a name in the body would file in, or recall from, a tenant that was not meant."""
+    if body.tenant not in ("", agent.tenant):
+        raise Unreadable("tenant: differs from that of the token or X-Tenant")
+    if body.agent not in ("", *agent.names):
+        raise Unreadable("agent: differs from that of the path")
 
 
 @router.get("")
@@ -66,18 +87,16 @@ async def list_experience(
 @router.post(
     "",
     response_model=Episode,
-    responses={202: {"model": EventState, "description": "Deferred: the agent is paused."}},
+    responses={202: {"model": EventState, "description": "Paused, or not real work."}},
 )
 async def remember(
     agent: NamedAgent, parts: Service, memory: NewMemory, request: Request
 ) -> Episode | Response:
     """File a lesson in the agent's own words, masked, with no model call."""
-    if request.state.body_size > MAX_EVENT_BYTES:
-        raise HTTPException(413, f"an event is limited to {MAX_EVENT_BYTES:,} bytes")
+    _check_names(memory, agent)
     if not parts.context.roster.agent(agent.names).learns:
         raise Conflict("the roster turns experience off for this agent")
-    fields = dict(memory) | {"id": memory.id or uuid4().hex}
-    event = Remember(**fields, agent=agent.name, tenant=agent.tenant)
+    event = Remember.model_validate(dict(memory) | {"agent": agent.name, "tenant": agent.tenant})
     if not named_kind(event):
         raise Unreadable("kind: should name the kind of work")
     await parts.learner.learn(event, Arrival(datetime.now(UTC), size=request.state.body_size))
@@ -87,7 +106,7 @@ async def remember(
     if row["agent"] not in agent.names:
         raise Conflict("this id is taken; give the lesson another")
     state = EventState.model_validate(row)
-    if state.state == "deferred":
+    if state.state == "deferred" or state.reason in ("notice", "playground"):
         return JSONResponse(state.model_dump(mode="json"), 202)
     filed = (await books.verdicts_of(parts.pool, key, agent.tenant)).get("work")
     if filed is None:
@@ -96,8 +115,9 @@ async def remember(
 
 
 @router.post("/recall")
-async def recall(agent: NamedAgent, parts: Service, query: RecallQuery) -> Recalled:
+async def recall(agent: NamedAgent, parts: Service, query: Question) -> Recalled:
     """The lessons that bear on a piece of work; none if none does."""
+    _check_names(query, agent)
     return await parts.recaller.recall_for(agent, query)
 
 

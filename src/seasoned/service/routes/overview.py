@@ -40,8 +40,15 @@ class Agents(BaseModel):
     agents: list[AgentSummary]
 
 
+class Budget(BaseModel):
+    tenant: str
+    daily_tokens: int
+    spent_today: int
+
+
 class Spending(BaseModel):
     spend: list[Spend]
+    budgets: list[Budget] = Field(description="Of those tenants that the roster gives one.")
 
 
 @router.get("/me")
@@ -96,4 +103,10 @@ async def read_spend(
     caller: Operator, parts: Service, days: Annotated[int, Query(ge=1, le=3660)] = 30
 ) -> Spending:
     """Tokens by tenant, agent and model in the last UTC days, today included."""
-    return Spending(spend=await spend.report(parts.pool, caller.chosen, days))
+    tenants = [caller.chosen] if caller.chosen else await reports.tenants(parts.pool)
+    budgets = [
+        Budget(tenant=tenant, daily_tokens=limit, spent_today=spent)
+        for tenant, spent in zip(tenants, await spend.today(parts.pool, tenants), strict=True)
+        if (limit := parts.context.roster.daily_tokens(tenant)) is not None
+    ]
+    return Spending(spend=await spend.report(parts.pool, caller.chosen, days), budgets=budgets)

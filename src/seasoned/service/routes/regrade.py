@@ -4,7 +4,6 @@ import asyncio
 from contextlib import suppress
 from typing import Annotated
 
-import structlog
 from fastapi import APIRouter, Header, Path
 from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel, ConfigDict, StrictBool
@@ -12,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, StrictBool
 from seasoned.domain.errors import NotFound
 from seasoned.domain.fields import Identifier
 from seasoned.learning.regrading import Regrade, RegradeReport
+from seasoned.service import problems
 from seasoned.service.access import Owner, Service
 from seasoned.store import jobs
 from seasoned.store.database import Pool
@@ -19,7 +19,6 @@ from seasoned.store.jobs import JobState
 
 router = APIRouter(prefix="/api/experience/regrade", tags=["regrade"])
 
-_log = structlog.get_logger()
 _TOUCH_EVERY = 5
 
 
@@ -77,8 +76,7 @@ async def _work(pool: Pool, id: str, run: Regrade) -> None:
                 await jobs.touch(pool, id, "running")
         await jobs.touch(pool, id, "done", running.result())
     except Exception as error:
-        _log.error("regrade_broke", exc_info=error)
         with suppress(Exception):  # Left untouched, it counts as failed all the same.
-            await jobs.touch(pool, id, "failed", error=type(error).__name__)
+            await jobs.touch(pool, id, "failed", error=problems.cause(error))
     finally:
         running.cancel()

@@ -55,11 +55,16 @@ ORDER BY r.seq DESC LIMIT $2 OFFSET $3
 
 -- name: setbacks
 -- An agent's latest lessons from poor runs and refusals that are neither superseded nor retired.
+WITH RECURSIVE retired AS (
+    SELECT id FROM episodes WHERE agent_id = $1 AND review = 'retired'
+    UNION
+    SELECT e.id FROM retired JOIN episodes e ON e.agent_id = $1 AND e.merged_into = retired.id
+)
 SELECT r.entry, e.review
 FROM record r JOIN episodes e ON e.agent_id = r.agent_id AND e.id = r.episode
 WHERE r.agent_id = $1 AND r.what = 'filed' AND r.entry ->> 'lesson' IS NOT NULL
   AND r.entry ->> 'outcome' <> 'worked' AND r.entry ->> 'source' <> 'decision'
-  AND e.review <> 'retired'
+  AND e.id NOT IN (SELECT id FROM retired)
   AND NOT EXISTS (
       SELECT FROM record later
       WHERE later.what = 'superseded' AND later.event = r.event AND later.seq > r.seq
