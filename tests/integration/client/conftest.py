@@ -1,0 +1,72 @@
+"""One running stack for this folder. Each test has an agent of its own in it."""
+
+import secrets
+import socket
+
+import pytest
+
+from seasoned.client import Client
+from tests.support.model import ScriptedModel, default_script
+from tests.support.stack import OWNER, open_stack
+
+ROSTER = {
+    "manager": {"model": "judge"},
+    "agents": {
+        "approver": {"agent_type": "human", "intent_model": "judge"},
+        "quiet": {"memory": {"experience": False}},
+        "trial": {"holdout": 0.5},
+    },
+}
+
+
+@pytest.fixture(scope="package")
+def _stack(tmp_path_factory, postgres, kafka):
+    folder = tmp_path_factory.mktemp("client")
+    with ScriptedModel() as model, open_stack(folder, postgres, kafka, model, ROSTER) as stack:
+        stack.start()
+        yield stack
+
+
+@pytest.fixture
+def stack(_stack):
+    _stack.model.script = default_script
+    _stack.model.calls.clear()
+    return _stack
+
+
+@pytest.fixture
+def agent():
+    return f"agent-{secrets.token_hex(4)}"
+
+
+@pytest.fixture
+def connect(stack, agent):
+    """Makes a client. It is patient, since the machine may be busy."""
+
+    def client(transport="http", name=agent, **options):
+        names = ("url", "kafka_bootstrap", "mesh_prefix", "experience_prefix")
+        reach = stack.settings.model_dump(include=set(names)) | {"token": OWNER, "timeout": 30}
+        return Client(name, transport=transport, **reach | options)
+
+    return client
+
+
+@pytest.fixture(params=["http", "kafka"])
+async def client(request, connect):
+    async with connect(request.param) as client:
+        yield client
+
+
+@pytest.fixture
+def closed():
+    """An address that refuses connections."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{holder.getsockname()[1]}"
+
+
+@pytest.fixture
+def silent():
+    """An address that takes connections and never answers."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        yield f"127.0.0.1:{listener.getsockname()[1]}"

@@ -1,0 +1,39 @@
+"""`seasoned recall`."""
+
+from seasoned.kafka.topics import ensure_topics
+from tests.support.stack import wait_for
+
+LESSON = "Never send [bold]refunds[/bold] \x1b[2Jtwice."
+
+
+def test_it_prints_a_table_or_json_and_needs_only_kafka(stack, agent, closed):
+    memory = {"kind": "refund", "outcome": "worked", "lesson": LESSON}
+    filed = stack.http.post(f"/api/agents/{agent}/experience", json=memory).json()
+    only_kafka = {"url": f"http://{closed}", "token": "", "database_url": ""}
+
+    heading, _, row = stack.run("recall", agent, "a refund", **only_kafka).stdout.splitlines()
+    assert heading.split() == ["id", "score", "kind", "outcome", "seen", "review", "lesson"]
+    assert row.split()[0] == filed["id"][:8]
+    assert "[bold]refunds[/bold]" in row
+    assert "\x1b" not in row
+
+    found = stack.json("recall", agent, "--kind", "Refund", **only_kafka)
+    assert found["episodes"] == [filed | {"score": 1}]
+
+
+def test_it_says_when_nothing_is_relevant(stack, agent):
+    assert stack.run("recall", agent, "a refund").stdout == "No relevant experience.\n"
+
+
+def test_with_no_service_it_fails_and_says_what_to_start(stack, kafka_settings):
+    prefix = kafka_settings.experience_prefix
+    wait_for(ensure_topics(kafka_settings, [f"{prefix}.recall"]))
+    done = stack.run("recall", "a", "b", "--timeout", 0.5, check=False, experience_prefix=prefix)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "is `seasoned serve` running" in done.stderr
+
+
+def test_a_wrong_option_is_named(stack):
+    done = stack.run("recall", "a", "b", "--limit", 0, check=False)
+    assert done.returncode == 1
+    assert done.stderr.startswith("seasoned: limit: ")

@@ -1,0 +1,93 @@
+"""The two tools, called by hand and over MCP."""
+
+import json
+import sys
+
+import mcp
+import pytest
+from jsonschema import Draft202012Validator
+from openai.types.chat import ChatCompletionFunctionTool
+from openai.types.responses import FunctionTool
+
+from seasoned.client import anthropic_tools, call_tool, openai_tools
+
+MEMORY = {"kind": "refund", "outcome": "worked", "lesson": "Ask for a photo."}
+
+
+def test_every_form_defines_the_same_two_tools_and_no_identity():
+    chat = [ChatCompletionFunctionTool.model_validate(one).function for one in openai_tools()]
+    responses = [FunctionTool.model_validate(one) for one in openai_tools("responses")]
+    for tools in (chat, responses):
+        assert anthropic_tools() == [
+            {"name": one.name, "description": one.description, "input_schema": one.parameters}
+            for one in tools
+        ]
+    assert [one.name for one in chat] == ["remember", "recall_experience"]
+    for tool in chat:
+        Draft202012Validator.check_schema(tool.parameters)
+        assert not {"agent", "tenant", "ticket"} & set(tool.parameters["properties"])
+
+
+async def test_an_argument_cannot_choose_the_agent(connect, stack, agent):
+    elsewhere = {"agent": f"{agent}-other", "tenant": agent}
+    async with connect() as client:
+        assert await call_tool(client, "remember", json.dumps(MEMORY | elsewhere)) == "Remembered."
+        found = await call_tool(client, "recall_experience", {"query": "refund"} | elsewhere)
+    assert MEMORY["lesson"] in found
+    assert len(stack.episodes(agent)) == 1
+    assert stack.episodes(elsewhere["agent"]) == stack.episodes(agent, tenant=agent) == []
+
+
+async def test_a_lesson_kept_in_a_run_is_found_by_the_runs_input(connect):
+    async with connect() as client:
+        async with client.work("refund", "my porcelain vase arrived shattered") as run:
+            await call_tool(run, "remember", MEMORY)
+        assert MEMORY["lesson"] in (await client.recall("porcelain vase shattered")).prompt
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "said"),
+    [
+        ("forget", "{}", "These exist: remember, recall_experience"),
+        ("remember", '{"kind": "refund"', "not valid JSON"),
+        ("remember", "[]", "should be a JSON object"),
+        ("remember", MEMORY | {"outcome": "great"}, "outcome: Input should be 'worked'"),
+        ("remember", MEMORY | {"kind": "-"}, "kind: should name the kind of work"),
+        ("recall_experience", {"query": "refund", "limit": 500}, "limit: "),
+        ("remember", MEMORY, "the lesson was not kept"),
+        ("recall_experience", {"query": "refund"}, "Go on without them"),
+    ],
+)
+async def test_a_call_that_fails_tells_the_model_why(connect, closed, name, arguments, said):
+    async with connect(url=f"http://{closed}") as client:
+        assert said in await call_tool(client, name, arguments)
+
+
+async def test_mcp_serves_the_agent_and_tenant_of_its_token(stack, agent):
+    token = stack.json("token", "create", agent, "--agent", agent, "--tenant", "acme")["token"]
+    server = mcp.StdioServerParameters(
+        command=sys.executable,
+        args=["-m", "seasoned", "mcp"],
+        env={"SEASONED_URL": stack.settings.url, "SEASONED_TOKEN": token},
+    )
+    async with mcp.Client(server) as host:
+        listed = (await host.list_tools()).tools
+        assert {one.name: one.annotations.read_only_hint for one in listed} == {
+            "remember": False,
+            "recall_experience": True,
+        }
+        kept = await host.call_tool("remember", MEMORY | {"agent": "other", "tenant": "default"})
+        found = await host.call_tool("recall_experience", {"query": "a refund"})
+        wrong = await host.call_tool("remember", {"kind": "refund"})
+
+    assert [one.is_error for one in (kept, found, wrong)] == [False, False, True]
+    assert MEMORY["lesson"] in found.content[0].text
+    assert "outcome: Field required" in wrong.content[0].text
+    assert len(stack.episodes(agent, tenant="acme")) == 1
+    assert stack.episodes(agent) == stack.episodes("other") == []
+
+
+def test_mcp_refuses_a_token_that_names_no_agent(stack):
+    done = stack.run("mcp", check=False)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "seasoned token create NAME --agent AGENT" in done.stderr
