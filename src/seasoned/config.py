@@ -24,12 +24,20 @@ class _Loader(yaml.SafeLoader):
         return node
 
 
+# The mesh's own tags (`!env`) and dates must not stop start-up from a key that is not ours. In a
+# key of ours, such a tag fails validation with its path.
+_Loader.add_multi_constructor("!", lambda *_: object())
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+
+
 def read_roster(path: Path | None) -> Roster:
     if path is None:
         return Roster()
     try:
         data = yaml.load(path.read_bytes(), _Loader)
-        return Roster.model_validate({} if data is None else data)
+        if isinstance(data, dict | None):
+            return Roster.model_validate(data or {})
+        cause: str | None = "should be a mapping, with keys such as `manager` and `agents`"
     except OSError as error:
         cause = error.strerror
     except yaml.MarkedYAMLError as error:
@@ -39,4 +47,8 @@ def read_roster(path: Path | None) -> Roster:
         cause = "not UTF-8 text"
     except ValidationError as error:
         cause = describe(error)
+    except ValueError:
+        cause = "a number that cannot be read"
+    except RecursionError:
+        cause = "nested too deeply"
     raise SeasonedError(f"roster {path}: {cause}")

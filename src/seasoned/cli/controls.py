@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from seasoned.cli import direct, files, options
-from seasoned.cli.output import AsJson, counted, print_json, say, table
+from seasoned.cli.output import AsJson, complain, counted, print_json, say, table
 from seasoned.domain.errors import SeasonedError
 from seasoned.domain.fields import DEFAULT_TENANT
 
@@ -16,22 +16,25 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Pauses = list[tuple[str, str | None]]
+_KAFKA_KEEPS = "Kafka holds raw events until its retention ends."
 
 
 @app.command(rich_help_panel="Operate")
 def pause(
     tenant: options.Tenant = DEFAULT_TENANT,
     agent: options.OnlyAgent = None,
+    only_list: Annotated[bool, typer.Option("--list", help="Only show what is paused.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Defer a tenant's or one agent's events, masked, until `resume`. Recall goes on."""
     from seasoned.learning import pausing
 
-    _show_pauses(
-        direct.with_context(lambda context: pausing.pause(context, tenant, agent, direct.user())),
-        as_json,
-    )
+    async def work(context: "Context") -> None:
+        if not (only_list or await pausing.pause(context, tenant, agent, direct.user())):
+            complain(f"no event has named {_whom(tenant, agent)} yet; it is paused all the same")
+        await _show_pauses(context, as_json)
+
+    direct.with_context(work)
 
 
 @app.command(rich_help_panel="Operate")
@@ -43,13 +46,24 @@ def resume(
     """Lift one agent's pause, or all of a tenant's. The deferred events drain by themselves."""
     from seasoned.learning import pausing
 
-    _show_pauses(
-        direct.with_context(lambda context: pausing.resume(context, tenant, agent, direct.user())),
-        as_json,
-    )
+    async def work(context: "Context") -> None:
+        if not await pausing.resume(context, tenant, agent, direct.user()):
+            complain(f"{_whom(tenant, agent)} has no pause of its own to lift")
+        elif not as_json:
+            say(f"Lifted the pause on {_whom(tenant, agent)}.")
+        await _show_pauses(context, as_json)
+
+    direct.with_context(work)
 
 
-def _show_pauses(pauses: Pauses, as_json: bool) -> None:
+def _whom(tenant: str, agent: str | None) -> str:
+    return f"agent {agent!r} of tenant {tenant!r}" if agent else f"tenant {tenant!r}"
+
+
+async def _show_pauses(context: "Context", as_json: bool) -> None:
+    from seasoned.store import controls
+
+    pauses = await controls.pauses(context.database.pool)
     if as_json:
         print_json({"paused": [{"tenant": tenant, "agent": agent} for tenant, agent in pauses]})
     elif pauses:
@@ -79,9 +93,13 @@ def redact(
     done = direct.with_context(lambda context: privacy.redact(context, text, direct.user()))
     if as_json:
         print_json(done)
+        return
+    if done.agents or done.deferred:
+        records = f"the experience of {counted(done.agents, 'agent')}"
+        say(f"Redacted it in {records} and in {counted(done.deferred, 'deferred event')}.")
     else:
-        where = f"{counted(done.agents, 'agent')} and {counted(done.deferred, 'deferred event')}"
-        say(f"Redacted it in {where}. Kafka holds raw events until its retention ends.")
+        say("No stored experience or deferred event holds this text.")
+    say(f"It is masked in all that comes later. {_KAFKA_KEEPS}")
 
 
 @app.command(rich_help_panel="Privacy")
@@ -97,9 +115,13 @@ def erase(
     removed = direct.with_context(lambda context: privacy.erase(context, tenant, direct.user()))
     if as_json:
         print_json({"tenant": tenant, **removed})
-    else:
+        return
+    if any(removed.values()):
         parts = (counted(number, nouns[:-1]) for nouns, number in removed.items())
-        say(f"Erased {', '.join(parts)}. Kafka holds raw events until its retention ends.")
+        say(f"Erased tenant {tenant!r}: {', '.join(parts)}.")
+    else:
+        say(f"Tenant {tenant!r} had no agent and no event; check the name, whose case matters.")
+    say(f"What it has published so far will never be filed. {_KAFKA_KEEPS}")
 
 
 @app.command(rich_help_panel="Operate")
@@ -127,6 +149,8 @@ def import_experience(
         record = moving.read_export(files.lines(path))
     except SeasonedError as error:
         raise SeasonedError(f"{path}, {error}; nothing was imported") from None
+    if not record:
+        raise SeasonedError(f"{path} holds no episode; `seasoned export` writes such a file")
 
     async def work(context: "Context") -> tuple[int, int]:
         return await moving.import_record(context, tenant, agent, record, direct.user())
@@ -134,8 +158,11 @@ def import_experience(
     entries, episodes = direct.with_context(work)
     if as_json:
         print_json({"episodes": episodes, "entries": entries})
+    elif entries:
+        history = counted(entries, "history item")
+        say(f"Imported {counted(episodes, 'new episode')} and {history}.")
     else:
-        say(f"Imported {counted(episodes, 'new episode')} and {entries:,} of history's entries.")
+        say(f"Nothing to import: {_whom(tenant, agent)} holds all of this already.")
 
 
 @app.command(rich_help_panel="Privacy")
@@ -147,6 +174,9 @@ def audit(limit: Annotated[int, typer.Option(min=1)] = 50, as_json: AsJson = Fal
     if as_json:
         print_json({"audit": rows})
         return
+    if not rows:
+        say("The audit trail is empty.")
+        return
     table(
         ["when (UTC)", "action", "by", "detail"],
         [
@@ -154,7 +184,7 @@ def audit(limit: Annotated[int, typer.Option(min=1)] = 50, as_json: AsJson = Fal
                 f"{row['at']:%Y-%m-%d %H:%M}",
                 row["action"],
                 row["by"],
-                ", ".join(f"{name} {value}" for name, value in row["detail"].items()),
+                ", ".join(f"{name} {value}" for name, value in row["detail"].items() if value),
             )
             for row in rows
         ],

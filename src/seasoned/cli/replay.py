@@ -21,6 +21,20 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_WHY_LEFT = {
+    "reviewed": "in an episode that a person reviewed",
+    "opted_out": "of an agent that had opted out",
+    "paused": "held by a pause",
+    "no_model": "with no model to judge (set one in the roster, or pass --model)",
+    "invalid_verdict": "with no valid verdict from the model",
+    "internal_error": "that met a fault in Seasoned (see the log above)",
+    "no_kind": "with no kind of work",
+    "no_output": "with no output",
+    "blank_reply": "with a blank reply",
+    "notice": "sent as a notice",
+    "playground": "from the Playground",
+}
+
 
 def _time(text: str) -> datetime:
     try:
@@ -97,12 +111,17 @@ def _plan(scope: "Scope", undo_blame: bool, as_json: bool) -> None:
     if as_json:
         print_json({**dict(planned), "changes": changes})
     else:
-        _show(changes)
+        if planned.complete:
+            _show(changes)
+        if planned.resumed:
+            say(f"Went on after {counted(planned.resumed, 'event')} judged in an earlier run.")
         cost = f"{counted(planned.model_calls, 'model call')} and {planned.tokens:,} tokens"
         say(f"Plan {planned.plan} holds {counted(planned.events, 'event')}; this run took {cost}.")
         _say_left(planned.left)
-        if planned.complete:
+        if planned.complete and planned.events:
             say(f"Nothing has changed yet. To apply it: seasoned replay --apply {planned.plan}")
+        elif planned.complete and not planned.left:
+            say("Kafka holds no event that matches; check the filters and SEASONED_MESH_PREFIX.")
     for cause, events in planned.unavailable.items():
         complain(f"{counted(events, 'event')} not judged: {cause}")
     if not planned.complete:
@@ -151,5 +170,5 @@ def _show(changes: Sequence["Difference"]) -> None:
 
 
 def _say_left(left: Mapping[str, int]) -> None:
-    if left:
-        say("Left as they are: " + ", ".join(f"{n:,} {why}" for why, n in left.items()) + ".")
+    for why, events in left.items():
+        say(f"Left unchanged: {counted(events, 'event')} {_WHY_LEFT.get(why, f'({why})')}.")

@@ -74,7 +74,7 @@ class Book:
             self._file(episode, entry, counted_on=other)
         elif other is None:
             _rule(episode, entry)
-        elif other is not episode:
+        elif other is not episode and not episode.frozen:
             _merge(episode, other, same_meaning=entry.same_meaning)
 
         for one, (keys, live, on_show) in zip(touched, before, strict=True):
@@ -192,12 +192,16 @@ def _predates_demotion(episode: Episode, filing: Filing) -> bool:
 
 
 def _rule(episode: Episode, ruling: Ruling) -> None:
+    if _overruled(episode, ruling):
+        return
     if ruling.run:
         episode.blamers = [*episode.blamers, ruling.run][-MAX_BLAMERS:]
     match ruling.what:
         case "confirmed" | "retired":
-            episode.lesson, episode.wordings = ruling.lesson, list(ruling.wordings)
+            if not episode.frozen:
+                episode.lesson, episode.wordings = ruling.lesson, list(ruling.wordings)
             episode.reviewed |= ruling.role == "person"
+            episode.retired_by_blame = ruling.role == "judge"
             episode.disputed = False
             episode.stand(ruling.what)
         case "demoted":
@@ -209,6 +213,17 @@ def _rule(episode: Episode, ruling: Ruling) -> None:
             episode.disputed = True
         case "archived":
             episode.archived = True
+
+
+def _overruled(episode: Episode, ruling: Ruling) -> bool:
+    """An import can bring a ruling that was made in ignorance of a review or a retirement here."""
+    if episode.review == "retired":
+        return ruling.what in ("confirmed", "demoted") or (
+            ruling.what == "retired" and ruling.role != "person"
+        )
+    if episode.review == "confirmed":
+        return ruling.what in ("retired", "demoted") and ruling.role != "person"
+    return False
 
 
 def _merge(episode: Episode, survivor: Episode, *, same_meaning: bool) -> None:

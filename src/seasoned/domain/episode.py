@@ -51,6 +51,7 @@ class Episode:
 
     review: Review = "unconfirmed"
     reviewed: bool = False  # by a person
+    retired_by_blame: bool = False  # the one retirement that a replay may undo
     agreements: int = 0
     epoch: int = 0  # rises with each change of meaning or standing
     demoted: tuple[str, datetime] | None = None  # which wording, and when

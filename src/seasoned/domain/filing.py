@@ -20,9 +20,9 @@ def file(book: Book, filing: Filing) -> Episode:
     return episode
 
 
-def place(book: Book, filing: Filing, vacancy: Episode | None = None) -> Episode:
-    """File a verdict. If it needs an episode of its own, it takes the vacancy or opens one."""
-    home = _home(book, filing) or vacancy
+def place(book: Book, filing: Filing, fallback: Episode | None = None) -> Episode:
+    """File a verdict. If no episode is its home, it goes to the fallback or opens one."""
+    home = _home(book, filing) or fallback
     id = home.id if home else str(UUID(digest(filing.event, filing.source, str(filing.generation))))
     book.write(replace(filing, episode=id))
     return book.episodes[id]

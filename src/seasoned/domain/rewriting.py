@@ -63,24 +63,62 @@ def supersede(
     book = derive([*record, *withdrawals])
     book.written += withdrawals
     _merge_twins(book, at)
+    merges = _Merges(before, record)
+    epochs = _Epochs(before, book)
     for one in sorted(taken, key=lambda one: one.filing.stamp if one.filing else (at, 0)):
         if one.blame and (undo_blame or not one.judged_before):
             ruled = {ruling.episode for ruling in blames[one.event]}
-            fresh = tuple(pointer for pointer in one.blame.lessons if pointer.episode not in ruled)
-            apply_blame(book, replace(one.blame, lessons=fresh, at=at))
+            fresh = (epochs.carry(each) for each in one.blame.lessons if each.episode not in ruled)
+            apply_blame(book, replace(one.blame, lessons=tuple(fresh), at=at))
         if one.filing:
-            _refile(book, replace(one.filing, at=at), latest.get((one.event, one.source)))
+            _refile(book, replace(one.filing, at=at), latest.get((one.event, one.source)), merges)
     archive_overflow(book, at)
     return book, taken
 
 
-def _refile(book: Book, filing: Filing, old: Filing | None) -> None:
-    vacancy = None
+class _Merges:
+    """What the merges on a record found, so that verdicts filed anew do not undo them."""
+
+    def __init__(self, book: Book, record: Sequence[Entry]) -> None:
+        self.survivors: set[str] = set()
+        self.meanings: dict[tuple[str, str | None], str] = {}  # by survivor and merged wording
+        for entry in record:
+            if isinstance(entry, Ruling) and (survivor := book.resolve(entry.into)):
+                self.survivors.add(survivor.id)
+                agree = entry.same_meaning and survivor.known_wordings() & {*entry.wordings}
+                if agree and survivor.meaning:
+                    self.meanings |= {(survivor.id, w): survivor.meaning for w in entry.wordings}
+
+
+class _Epochs:
+    """Filing anew renumbers the epochs, though a lesson may still be what the judge was shown."""
+
+    def __init__(self, before: Book, after: Book) -> None:
+        self._before, self._after = before, after
+        self._carried: dict[str, int] = {}
+
+    def carry(self, pointer: Pointer) -> Pointer:
+        shown = self._before.episodes.get(pointer.episode or "")
+        if shown is None:
+            return pointer
+        if shown.epoch != pointer.epoch:
+            return replace(pointer, epoch=-1)
+        # Fixed at the first blame, so that a second run shown the same cannot demote it again.
+        epoch = self._carried.setdefault(shown.id, self._after.episodes[shown.id].epoch)
+        return replace(pointer, epoch=epoch)
+
+
+def _refile(book: Book, filing: Filing, old: Filing | None, merges: _Merges) -> None:
+    fallback = None
     if old:
         filing = replace(filing, generation=old.generation + 1, first_at=old.first_at or old.at)
         home = book.resolve(old.episode)
-        vacancy = home if home and home.vacant and filing.kind in home.kinds else None
-    place(book, filing, vacancy)
+        if home and filing.kind in home.kinds:
+            meaning = merges.meanings.get((home.id, filing.meaning), filing.meaning)
+            filing = replace(filing, meaning=meaning)
+            if home.vacant or (home.id in merges.survivors and not home.frozen):
+                fallback = home
+    place(book, filing, fallback)
 
 
 def join(record: Sequence[Entry], at: datetime) -> Book:

@@ -23,6 +23,11 @@ def _memory(value: object) -> object:
     return ({} if value else None) if isinstance(value, bool) else value
 
 
+def _switch(value: object) -> object:
+    """A mapping of the mesh's own options turns the feature on."""
+    return True if isinstance(value, dict) else value
+
+
 def _entries(value: object) -> object:
     """A name with nothing under it is declared with the defaults."""
     if not isinstance(value, dict):
@@ -48,7 +53,9 @@ class Agent(Tolerant):
         MemorySettings | None,
         BeforeValidator(_memory, json_schema_input_type=bool | MemorySettings | None),
     ] = None
-    super_agent: bool | dict[str, Any] = False
+    super_agent: Annotated[
+        bool, BeforeValidator(_switch, json_schema_input_type=bool | dict[str, Any])
+    ] = False
     formerly: list[Name] = []
     holdout: Share | None = None
 
@@ -56,7 +63,7 @@ class Agent(Tolerant):
     def learns(self) -> bool:
         if self.memory is not None:
             return self.memory.experience
-        return self.agent_type != "llm" or self.board or self.super_agent is not False
+        return self.agent_type != "llm" or self.board or self.super_agent
 
 
 class Manager(Tolerant):
@@ -115,7 +122,9 @@ class Roster(Tolerant):
 
     @staticmethod
     def reply_model(person: Agent, asker: Agent | None) -> str | None:
-        return person.intent_model or (asker.model if asker else None)
+        """Never the manager's: a person's words go only to a model named for one of the two."""
+        askers = (asker.judge_model or asker.model) if asker else None
+        return person.intent_model or person.judge_model or askers
 
     def holdout_share(self, agent: Agent) -> float:
         return self.holdout if agent.holdout is None else agent.holdout

@@ -38,13 +38,15 @@ class Cited:
     shown: Shown
     pointer: Pointer
     outcome: Outcome
+    retired_by_blame: bool = False
 
     @classmethod
     def of(cls, episode: Episode, kind: str | None = None, *, recalled: bool = False) -> "Cited":
         """Cite an episode under `kind`, if that is one of those it serves."""
         kind = kind if kind and kind in episode.kinds else episode.kind
         shown = Shown(kind, episode.lesson or "", episode.review, recalled, episode.seen)
-        return cls(shown, replace(episode.pointer(), kind=kind), episode.outcome)
+        pointer = replace(episode.pointer(), kind=kind)
+        return cls(shown, pointer, episode.outcome, episode.retired_by_blame)
 
 
 @dataclass(frozen=True, slots=True)

@@ -77,7 +77,10 @@ def read_export(lines: Iterable[bytes]) -> list[Entry]:
 
 
 def _checked(entry: Entry) -> Entry:
-    hashes = [entry.event, entry.piece if isinstance(entry, Filing) else None]
+    if isinstance(entry, Filing):
+        hashes = [entry.event, entry.piece, entry.meaning]
+    else:
+        hashes = [entry.event, *entry.wordings]
     try:
         sound = str(UUID(entry.episode)) == entry.episode and all(
             one is None or UUID(one).hex == one for one in hashes

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Literal, get_args
 
@@ -148,6 +149,9 @@ class Regrade:
             locked = await agents.lock_one(connection, agent.tenant, agent.name)
             if locked is None:  # Its tenant was erased meanwhile.
                 return []
+            # A redaction may have been ordered while the model was asked.
+            masker = await self._context.masker(reader=connection)
+            regradings = [replace(one, reason=masker.redact(one.reason)) for one in regradings]
             needs = books.Needs(ids={one.episode for one in regradings})
             opened = await books.load(connection, {locked: needs})
             done = regrade(opened[locked], regradings, at=datetime.now(UTC), by=model)

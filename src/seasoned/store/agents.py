@@ -79,5 +79,6 @@ async def rename(connection: Connection, former: str, name: str) -> list[str]:
     clashes = await connection.fetch(_SQL["rename"], former, name)
     for clash in clashes:
         survivor = await find(connection, clash["tenant"], name)
-        await connection.execute(_SQL["absorb"], clash["id"], survivor.id, timeout=SLOW_TIMEOUT)
+        for step in ("drop_copies", "absorb"):
+            await connection.execute(_SQL[step], clash["id"], survivor.id, timeout=SLOW_TIMEOUT)
     return [clash["tenant"] for clash in clashes]

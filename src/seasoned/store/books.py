@@ -126,7 +126,9 @@ async def verdicts_of(reader: Reader, key: str, tenant: str) -> dict[Source, Fil
     newest: dict[Source, tuple[int, Filing]] = {}
     for row in await reader.fetch(_SQL["entries_of_event"], key, tenant):
         filing = read_filing(row["entry"])
-        newest[filing.source] = row["agent_id"], filing
+        # Another agent holds this event only as a copy, which it imported.
+        if filing.source not in newest or newest[filing.source][0] == row["agent_id"]:
+            newest[filing.source] = row["agent_id"], filing
     verdicts = {}
     for source, (agent_id, filing) in newest.items():
         found = await fetch(reader, {agent_id: Needs(ids={filing.episode})})

@@ -1,5 +1,6 @@
 """A replay's plan: the new verdicts, saved until someone applies them."""
 
+from collections import Counter
 from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -45,6 +46,7 @@ _read_item = TypeAdapter(Item).validate_json
 
 async def open_plan(writer: Reader, options: Mapping[str, Any], ends: Ends) -> tuple[str, Ends]:
     """The unfinished plan with these options and its own ends, or else a new one."""
+    await writer.execute(_SQL["expire"], timeout=SLOW_TIMEOUT)
     if row := await writer.fetchrow(_SQL["unfinished"], options):
         return row["id"], [(topic, partition, end) for topic, partition, end in row["ends"]]
     id = token_hex(6)
@@ -72,10 +74,11 @@ async def of_event(reader: Reader, plan: str, key: str) -> list[Item]:
     return [_read_item(row["item"]) for row in await reader.fetch(_SQL["of_event"], plan, key)]
 
 
-async def count(reader: Reader, plan: str) -> tuple[int, int]:
-    """The events in a plan, and how many of them keep their old verdict."""
-    ((events, kept),) = await reader.fetch(_SQL["count"], plan, timeout=SLOW_TIMEOUT)
-    return events, kept
+async def count(reader: Reader, plan: str) -> tuple[int, Counter[str]]:
+    """How many events a plan files anew, and how many keep their old verdict, by the reason."""
+    rows = await reader.fetch(_SQL["count"], plan, timeout=SLOW_TIMEOUT)
+    kept = Counter({row["kept"]: row["events"] for row in rows})
+    return kept.pop(None, 0), kept
 
 
 async def agents(reader: Reader, plan: str) -> list[tuple[str, str]]:

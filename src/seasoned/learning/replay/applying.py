@@ -49,10 +49,11 @@ class Applied(BaseModel):
 
 
 def _supersede(
-    record: Sequence[Entry], items: Sequence[Item], undo_blame: bool
+    record: Sequence[Entry], items: Sequence[Item], undo_blame: bool, *, learns: bool
 ) -> tuple[Book, list[Item]]:
     """The agent's book with the items in it, and the items whose event takes its new state."""
-    items = [item for item in items if not item.kept]
+    # The agent may have opted out since the plan was made.
+    items = [item for item in items if not item.kept and (learns or not item.teaches)]
     rejudged = [
         Rejudged(item.fate.key, item.source, item.filing, item.blame, item.judged_before)
         for item in items
@@ -87,7 +88,8 @@ async def preview(context: Context, plan: str) -> list[Difference]:
         agent = await agents.find(pool, tenant, name)
         record = await books.record(pool, agent.id or 0)
         items = await plans.of_agent(pool, plan, tenant, name, take=False)
-        book, _ = _supersede(record, items, undo_blame)
+        learns = context.roster.agent(agent.names).learns
+        book, _ = _supersede(record, items, undo_blame, learns=learns)
         differences += _differences(tenant, agent.name, derive(record), book)
     return differences
 
@@ -120,7 +122,9 @@ async def _apply_to(
         agent = (await agents.lock(connection, [(tenant, name)], create=True))[tenant, name]
         words = Rewording((await context.masker(reader=connection)).redact)
         record = await books.record(connection, agent.id)
-        book, settled = _supersede(record, [item.reworded(words) for item in items], undo_blame)
+        learns = context.roster.agent((await agents.find(connection, tenant, name)).names).learns
+        items = [item.reworded(words) for item in items]
+        book, settled = _supersede(record, items, undo_blame, learns=learns)
         await events.claim(connection, [(item.fate, agent.id) for item in settled], overrule=True)
         if book.written:
             await books.replace(connection, agent, book)

@@ -7,6 +7,7 @@ from contextlib import aclosing
 from dataclasses import replace
 from datetime import UTC, datetime
 
+import structlog
 from pydantic import BaseModel, Field
 
 from seasoned.domain.admission import named_kind
@@ -24,10 +25,12 @@ from seasoned.learning.replay.shadows import Shadows
 from seasoned.learning.turns import Locks
 from seasoned.masking import Found, Masker
 from seasoned.store import agents, plans, spend
+from seasoned.store.database import is_outage
 from seasoned.store.plans import Item
 
 Progress = Callable[[int, int], None]
 
+_log = structlog.get_logger()
 _TOKENS_A_VERDICT = 80
 _ATTEMPTS = 3
 _LONGEST_WAIT = 60
@@ -45,6 +48,7 @@ class Planned(BaseModel):
     plan: str
     complete: bool = Field(description="If not, the same command goes on where this one stopped.")
     events: int
+    resumed: int = Field(description="Events that an earlier, interrupted run had judged.")
     model_calls: int = Field(description="In this run.")
     tokens: int
     left: dict[str, int]
@@ -76,7 +80,7 @@ class Planner:
         self._judges = judges
         self._scope = scope
         self._options = scope.model_dump(mode="json") | {"undo_blame": undo_blame}
-        self._shadows = Shadows(context.database.pool)
+        self._shadows = Shadows(context.database.pool, undo_blame=undo_blame)
         self._alone = Locks()
         self._save = Batcher(self._save_all, patient=False)
         self._plan = ""
@@ -90,8 +94,9 @@ class Planner:
         ends = await current_ends(self._context)
         self._plan, ends = await plans.open_plan(pool, self._options, ends)
         scan = Scan(self._context, self._scope, ends, progress)
-        taken, _ = await plans.count(pool, self._plan)
-        resumed, room = taken > 0, asyncio.Semaphore(4 * self._context.settings.judge_concurrency)
+        events, kept = await plans.count(pool, self._plan)
+        taken = resumed = events + kept.total()
+        room = asyncio.Semaphore(4 * self._context.settings.judge_concurrency)
         try:
             async with asyncio.TaskGroup() as tasks, aclosing(scan.candidates()) as candidates:
                 async for one in candidates:
@@ -114,23 +119,34 @@ class Planner:
         return Planned(
             plan=self._plan,
             complete=complete,
-            events=events - kept,
+            events=events,
+            resumed=resumed,
             model_calls=self._usage.calls,
             tokens=self._usage.prompt_tokens + self._usage.completion_tokens,
-            left=dict(scan.left + Counter(invalid_verdict=kept)),
+            left=dict(scan.left + kept),
             unavailable=dict(self._unavailable),
         )
 
     async def _redo(self, one: Candidate) -> None:
+        """A fault of ours leaves the one event as it is. An outage ends the run."""
+        asker = one.known.asker[0] if isinstance(one.event, Reply) else None
+        start = Conclusion(
+            one.fate, one.arrival.at, one.known.agent[0], asker, redactions=one.known.redactions
+        )
+        try:
+            await self._teach(one, start)
+        except Exception as error:
+            if is_outage(error):
+                raise
+            _log.error("event_broke", topic=one.fate.topic, offset=one.fate.offset, exc_info=error)
+            await self._save((one, start.ended("failed", "internal_error")))
+
+    async def _teach(self, one: Candidate, start: Conclusion) -> None:
         masker = await self._context.masker(one.known.redactions)
         job, found = await prepare(one.event, one.fate, one.arrival, masker)
         case = job.case
         for filed in one.verdicts.values():
             case = replace(case, stamp=filed.filing.stamp)
-        asker = one.known.asker[0] if isinstance(one.event, Reply) else None
-        start = Conclusion(
-            one.fate, one.arrival.at, one.known.agent[0], asker, redactions=one.known.redactions
-        )
         if not one.admitted.model:
             taught = taught_unjudged(case, datetime.now(UTC))
             self._shadows.note(one, taught.filing)

@@ -142,6 +142,7 @@ class Scan:
         scope, short = self._scope, int(fate.key[:20], 16)
         if (
             short in self._met
+            or known.stored_for not in (None, known.agent_id)
             or known.reason == "erased"
             or (known.erased_at and arrival.at <= known.erased_at)
             or (scope.agent and scope.agent not in known.agent)

@@ -23,8 +23,9 @@ def _cited(filing: Filing) -> Cited:
 
 
 class Shadows:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, *, undo_blame: bool) -> None:
         self._reader = reader
+        self._undo_blame = undo_blame
         self._lessons: dict[tuple[str, str, str], Filing | None] = {}  # by tenant, agent and kind
         self._decisions: defaultdict[tuple[str, str], dict[str, Cited]] = defaultdict(dict)
         self._replayed: set[str] = set()  # episodes whose decision has been judged anew
@@ -54,10 +55,10 @@ class Shadows:
             return await self._cite_decisions(one, case)
         (stored,) = await citing.for_work(self._reader, [(case, one.known.agent_id)])
         if not case.kind:
-            return stored
+            return replace(stored, lessons=[self._reopened(cited) for cited in stored.lessons])
         # The stored open lesson is what this replay replaces, unless the run was given it.
         lessons = [
-            cited
+            self._reopened(cited)
             for cited in stored.lessons
             if cited.shown.recalled or cited.shown.review in ("confirmed", "retired")
         ]
@@ -65,6 +66,12 @@ class Shadows:
         if current and current.lesson not in [cited.shown.lesson for cited in lessons]:
             lessons.insert(0, _cited(current))
         return replace(stored, lessons=lessons)
+
+    def _reopened(self, cited: Cited) -> Cited:
+        """A judge cannot decide a retirement anew if it is told that the lesson is retired."""
+        if self._undo_blame and cited.retired_by_blame:
+            return replace(cited, shown=replace(cited.shown, review="unconfirmed"))
+        return cited
 
     async def _before(self, one: Candidate, case: Case) -> Filing | None:
         """The kind's lesson as it was when this work was done."""
@@ -79,7 +86,7 @@ class Shadows:
         if not one.admitted.agent_learns:
             return Citation()
         stored = [
-            Cited.of(episode, case.kind)
+            self._reopened(Cited.of(episode, case.kind))
             for episode in await citing.decisions(self._reader, case, one.known.agent_id)
             if episode.frozen
             or (episode.id not in self._replayed and episode.first_seen < case.stamp[0])

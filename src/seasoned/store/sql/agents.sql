@@ -49,6 +49,21 @@ WITH renamed AS (
 SELECT old.tenant, old.id FROM agents old JOIN agents new USING (tenant)
 WHERE old.name = $1 AND new.name = $2
 
+-- name: drop_copies
+-- Entries that agents $1 and $2 both hold, since one imported the other's. The earlier stays.
+DELETE FROM record WHERE agent_id IN ($1, $2) AND seq IN (
+    SELECT seq FROM (
+        SELECT seq, agent_id, first_value(agent_id) OVER (
+            PARTITION BY what, event, CASE what
+                WHEN 'filed' THEN jsonb_build_array(entry -> 'source', entry -> 'generation')
+                ELSE jsonb_build_array(episode, entry -> 'at')
+            END ORDER BY seq
+        ) AS first_holder
+        FROM record WHERE agent_id IN ($1, $2)
+    ) entries
+    WHERE agent_id <> first_holder
+)
+
 -- name: absorb
 -- Hands the record and the events of agent $1 to agent $2, and drops what was derived.
 WITH entries AS (UPDATE record SET agent_id = $2 WHERE agent_id = $1),

@@ -1,3 +1,6 @@
+-- name: expire
+DELETE FROM plans WHERE state <> 'applied' AND created < now() - interval '30 days'
+
 -- name: unfinished
 SELECT id, ends::json FROM plans WHERE state = 'judging' AND options = $1::json::jsonb
 ORDER BY created DESC LIMIT 1
@@ -22,9 +25,8 @@ ON CONFLICT DO NOTHING
 SELECT item FROM plan_items WHERE plan = $1 AND key = $2
 
 -- name: count
-SELECT count(DISTINCT key) AS events,
-       count(DISTINCT key) FILTER (WHERE item ->> 'kept' IS NOT NULL) AS kept
-FROM plan_items WHERE plan = $1
+SELECT item ->> 'kept' AS kept, count(DISTINCT key) AS events
+FROM plan_items WHERE plan = $1 GROUP BY 1
 
 -- name: agents
 SELECT DISTINCT tenant, agent FROM plan_items WHERE plan = $1 ORDER BY 1, 2
