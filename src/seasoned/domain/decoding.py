@@ -1,5 +1,6 @@
 """Bytes to events: plain JSON or CloudEvents, within the limits."""
 
+from base64 import b64decode
 from codecs import BOM_UTF8
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -82,9 +83,20 @@ def decode(delivery: Delivery) -> tuple[Event, str | None]:
     if "ce_specversion" in headers:
         data = _unwrap({name: headers.get(f"ce_{name}") for name in _CLOUD_ATTRIBUTES}, data)
     elif "specversion" in data:
-        data = _unwrap(data, data.get("data"))
+        data = _unwrap(data, _cloud_data(data))
     parent = headers.get("traceparent") or data.get("traceparent")
     return parse_event(data, delivery.type), parent if isinstance(parent, str) else None
+
+
+def _cloud_data(envelope: Mapping[str, object]) -> object:
+    """The SDKs put data in `data_base64` when it is handed to them as bytes."""
+    if not isinstance(encoded := envelope.get("data_base64"), str):
+        return envelope.get("data")
+    try:
+        raw = b64decode(encoded, validate=True)
+    except ValueError:
+        raise Unreadable("data_base64: should be Base64") from None
+    return read_json(raw)
 
 
 def _unwrap(attributes: Mapping[str, object], data: object) -> dict[str, object]:
