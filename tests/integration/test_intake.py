@@ -1,7 +1,5 @@
 import asyncio
 import logging
-import os
-import sys
 import threading
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
@@ -11,7 +9,6 @@ from aiokafka import TopicPartition
 from structlog.testing import capture_logs
 
 from seasoned.kafka import connection, reading, topics
-from seasoned.local import Kafka
 from seasoned.worker import driver
 from seasoned.worker import intake as intake_module
 from seasoned.worker.intake import Intake
@@ -215,51 +212,3 @@ async def test_a_crash_of_faust_restarts_it(settings):
         handler.release.set()
         await eventually(lambda: intake.connected() and committed(settings, 2))
     assert handler.done.count(b"1") == 1
-
-
-async def test_the_events_of_a_killed_worker_go_to_the_next(settings):
-    await send(settings, numbers(50))
-    code = """if True:
-        import asyncio
-        from seasoned.settings import KafkaSettings
-        from seasoned.worker import driver
-        from seasoned.worker.intake import Intake
-
-        driver._CONSUMER["session_timeout_ms"] = 6000  # The shortest that a broker takes.
-
-        async def handle(delivery):
-            if delivery.value == b"20":
-                await asyncio.Future()
-
-        asyncio.run(Intake(KafkaSettings(), handle, max_unfinished=8).run())
-    """
-    chosen = settings.model_dump(exclude_none=True)
-    env = os.environ | {f"SEASONED_{name.upper()}": str(value) for name, value in chosen.items()}
-    worker = await asyncio.create_subprocess_exec(sys.executable, "-c", code, env=env)
-    try:
-        await eventually(lambda: committed(settings, 20))
-    finally:
-        worker.kill()
-        await worker.wait()
-    handler = Handler()
-    async with taking(settings, handler):
-        await eventually(lambda: len(handler.done) == 30)
-    assert handler.done == numbers(20, 50)
-
-
-async def test_a_broker_outage_shows_and_passes_with_nothing_lost(kafka_settings, tmp_path):
-    with Kafka(tmp_path) as broker:
-        settings = kafka_settings.model_copy(update={"kafka_bootstrap": broker.bootstrap})
-        handler = Handler(lambda value: value == b"5")
-        async with taking(settings, handler) as intake:
-            await eventually(intake.connected)
-            await send(settings, numbers(10))
-            await eventually(lambda: len(handler.done) == 9)
-            await asyncio.to_thread(broker.stop)
-            handler.release.set()
-            await eventually(lambda: not intake.connected())
-            assert not intake.stalled()
-            await asyncio.to_thread(broker.start)
-            await send(settings, numbers(10, 20))
-            await eventually(lambda: intake.connected() and committed(settings, 20))
-    assert set(handler.done) == set(numbers(20))

@@ -78,7 +78,7 @@ async def _kafka(settings: Settings) -> list[Finding]:
     try:
         missing = await topics.missing_topics(settings, needed)
         async with connection.admin(settings) as admin, connection.answering(settings):
-            denied = await permissions.denied(admin, needed, settings.kafka_group)
+            denied = await permissions.denied(admin, settings, needed)
     except SeasonedError as error:
         fix = "Check the SEASONED_KAFKA_* settings, and that the broker runs."
         return [Finding("kafka", "fault", str(error), fix)]

@@ -1,13 +1,22 @@
 """What this login may do, found out without reading or writing a message."""
 
 from collections.abc import Iterable
-from contextlib import suppress
+from operator import itemgetter
 
 from aiokafka.admin import AIOKafkaAdminClient
-from aiokafka.errors import GroupAuthorizationFailedError, GroupCoordinatorNotAvailableError
+from aiokafka.errors import (
+    GroupAuthorizationFailedError,
+    GroupCoordinatorNotAvailableError,
+    TopicAuthorizationFailedError,
+)
+from aiokafka.protocol.admin import DescribeGroupsRequest_v3, DescribeGroupsResponse_v3
 from aiokafka.protocol.api import Request, RequestStruct, Response
 from aiokafka.protocol.types import Array, Boolean, Int16, Int32, Schema, String
 
+from seasoned.kafka import topics
+from seasoned.settings import KafkaSettings
+
+_UNTOLD = -(2**31)
 _BITS = {"Read": 1 << 3, "Write": 1 << 4}
 _TEXT = String("utf-8")
 
@@ -55,25 +64,63 @@ class _Question(RequestStruct):  # type: ignore[misc]
 class _Ask(Request[_Question]):  # type: ignore[misc]
     API_KEY = 3
 
-    def __init__(self, topics: Iterable[str]) -> None:
-        self._topics = list(topics)
+    def __init__(self, names: Iterable[str]) -> None:
+        self._topics = list(names)
 
     def build(self, request_struct_class: type[_Question]) -> _Question:
         return request_struct_class(self._topics, False, False, True)
 
 
-async def denied(admin: AIOKafkaAdminClient, topics: Iterable[str], group: str) -> list[str]:
-    """What this login lacks of reading and writing these topics, and of using this group."""
-    answer = (await admin._send_request(_Ask(topics))).to_object()
-    lacking = [
-        f"{operation} on {topic['topic']}"
-        for topic in answer["topics"]
-        for operation, bit in _BITS.items()
-        if not topic["error_code"] and not topic["operations"] & bit
-    ]
-    try:
-        with suppress(GroupCoordinatorNotAvailableError):  # A new cluster has none yet.
-            await admin.find_coordinator(group)
-    except GroupAuthorizationFailedError:
-        lacking.append(f"Read on the group {group}")
+# aiokafka reads the answer to version 3 as one to version 2, which lacks the allowed operations.
+class _GroupQuestion(DescribeGroupsRequest_v3):  # type: ignore[misc]
+    RESPONSE_TYPE = DescribeGroupsResponse_v3
+
+
+class _AskOfGroup(Request[_GroupQuestion]):  # type: ignore[misc]
+    API_KEY = 15
+
+    def __init__(self, group: str) -> None:
+        self._group = group
+
+    def build(self, request_struct_class: type[_GroupQuestion]) -> _GroupQuestion:
+        return request_struct_class([self._group], True)
+
+
+async def denied(
+    admin: AIOKafkaAdminClient, settings: KafkaSettings, names: Iterable[str]
+) -> list[str]:
+    """What this login lacks in order to use these topics, the reply topics and the groups."""
+    # No agent has this name, so only a right to all the reply topics covers it.
+    any_reply = topics.reply_prefix(settings) + "any"
+    answer = (await admin._send_request(_Ask([*names, any_reply]))).to_object()
+    lacking = []
+    for topic in sorted(answer["topics"], key=itemgetter("topic")):
+        name, needed = topic["topic"], ("Read", "Write")
+        if name == any_reply:
+            name, needed = name.removesuffix("any") + "*", ("Write",)
+        elif name not in (*topics.event_topics(settings), topics.recall_topic(settings)):
+            needed = ("Write",)
+        if missing := [one for one in needed if not _allows(topic, one)]:
+            lacking.append(f"{' and '.join(missing)} on {name}")
+    for group in (settings.kafka_group, f"{settings.kafka_group}.recall"):
+        if not await _may_join(admin, group):
+            lacking.append(f"Read on the group {group}")
     return lacking
+
+
+def _allows(topic: dict[str, int], operation: str) -> bool:
+    if topic["error_code"] == TopicAuthorizationFailedError.errno:
+        return False
+    return topic["operations"] == _UNTOLD or bool(topic["operations"] & _BITS[operation])
+
+
+async def _may_join(admin: AIOKafkaAdminClient, group: str) -> bool:
+    try:
+        coordinator = await admin.find_coordinator(group)
+    except GroupAuthorizationFailedError:
+        return False
+    except GroupCoordinatorNotAvailableError:  # A new cluster has none yet.
+        return True
+    [told] = (await admin._send_request(_AskOfGroup(group), coordinator)).to_object()["groups"]
+    allowed = told["authorized_operations"]
+    return bool(allowed == _UNTOLD or allowed & _BITS["Read"])

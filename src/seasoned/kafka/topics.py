@@ -38,7 +38,7 @@ def reply_topic(settings: KafkaSettings, tenant: str, agent: str) -> str:
     """The hash keeps apart names that read the same once they are fit for Kafka."""
     names = [re.sub(r"[^A-Za-z0-9-]", "-", name)[:60] for name in (tenant, agent)]
     digest = hashlib.sha256(f"{tenant}\0{agent}".encode()).hexdigest()[:16]
-    return _reply_prefix(settings) + ".".join([*names, digest])
+    return reply_prefix(settings) + ".".join([*names, digest])
 
 
 async def missing_topics(settings: KafkaSettings, names: Iterable[str] | None = None) -> list[str]:
@@ -113,7 +113,7 @@ def acls(settings: KafkaSettings, agents: Iterable[tuple[str, str]]) -> list[Acl
     listed = settings.reply_topics if isinstance(settings, Settings) else {}
     allowed = [
         *(Acl(service, everything, name) for name in (*_wanted(settings, None), *listed)),
-        Acl(service, everything, _reply_prefix(settings), prefixed=True),
+        Acl(service, everything, reply_prefix(settings), prefixed=True),
         Acl(service, ("Read",), settings.kafka_group, "group", prefixed=True),
     ]
     for tenant, agent in dict.fromkeys(agents):
@@ -128,7 +128,7 @@ def agent_login(tenant: str, agent: str) -> str:
     return ".".join(quote(name, safe="").replace(".", "%2E") for name in (tenant, agent))
 
 
-def _reply_prefix(settings: KafkaSettings) -> str:
+def reply_prefix(settings: KafkaSettings) -> str:
     return f"{settings.experience_prefix}.reply."
 
 

@@ -6,6 +6,7 @@ commit. They lean on the insides of faust and aiokafka, whose versions are pinne
 """
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from time import monotonic
@@ -13,7 +14,7 @@ from typing import Any, TypeVar
 
 import faust
 import structlog
-from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from aiokafka.errors import CommitFailedError, IllegalStateError, KafkaError
 from faust.app.base import BootStrategy as StockBootStrategy
 from faust.tables import TableManager
@@ -26,7 +27,11 @@ from seasoned.worker.acking import Ledger, Partition
 log = structlog.get_logger()
 T = TypeVar("T")
 
-_TURN = 50  # Records that one partition may give before the others have their turn.
+# It warns of each timer that is late, which says only that the worker is busy or Kafka is away.
+logging.getLogger("mode.timers").setLevel(logging.ERROR)
+
+# A partition gives records in these steps, until it has given this many bytes or all its steps.
+_TURN, _TURN_BYTES = (2, 8, 16, 32), 256 * 1024
 _ASK_SECONDS = 2
 _LOOK_FOR_ROOM_EVERY = 0.5
 _CONSUMER = {
@@ -68,12 +73,13 @@ class _Thread(stock.AIOKafkaConsumerThread):
     async def fetch(self) -> tuple[Ledger, dict[TP, list[Any]], dict[Partition, int]]:
         """Records, the positions after them, and the ledger of the assignment that gave them."""
         kafka = self._ensure_consumer()
-        records = await kafka.getmany(timeout_ms=500, max_records=_TURN)
+        records = await kafka.getmany(timeout_ms=500, max_records=1)
         # Nothing below suspends, so no rebalance can begin in between.
         if kafka._subscription.reassignment_in_progress:
             return self.consumer.ledger, {}, {}
-        for partition in kafka.assignment() - records.keys() if records else ():
-            records |= await kafka.getmany(partition, max_records=_TURN)
+        for partition in kafka.assignment() if records else ():
+            if more := await _turn_of(kafka, partition):
+                records[partition] = [*records.get(partition, ()), *more]
         consumed = kafka._subscription.subscription.assignment.all_consumed_offsets()
         return self.consumer.ledger, records, {tp: at.offset for tp, at in consumed.items()}
 
@@ -86,6 +92,21 @@ class _Thread(stock.AIOKafkaConsumerThread):
             return dict(await kafka.end_offsets(list(partitions)))
         await kafka.topics()  # With no partition to ask about, still see that Kafka answers.
         return {}
+
+
+async def _turn_of(kafka: AIOKafkaConsumer, partition: TopicPartition) -> list[ConsumerRecord]:
+    """Records are unpacked as they are asked for, and a small batch can hold many large ones."""
+    records: list[ConsumerRecord] = []
+    for step in _TURN:
+        more = (await kafka.getmany(partition, max_records=step)).get(partition, ())
+        records += more
+        if len(more) < step or sum(map(_size, records)) > _TURN_BYTES:
+            break
+    return records
+
+
+def _size(record: ConsumerRecord) -> int:
+    return len(record.value or b"") + sum(len(value or b"") for _, value in record.headers)
 
 
 class Consumer(stock.Consumer):
@@ -112,8 +133,7 @@ class Consumer(stock.Consumer):
             for partition, record in self.scheduler.iterate(records):
                 if not await self._has_room(ledger):
                     break
-                size = len(record.value or b"") + sum(len(v or b"") for _, v in record.headers)
-                ledger.take(partition, record.offset, size)
+                ledger.take(partition, record.offset, _size(record))
                 await self.callback(self._to_message(partition, record))
             else:
                 ledger.reach(positions)

@@ -1,0 +1,1 @@
+"""Real processes through crashes and outages. `python -m tests.faults` runs a full round."""

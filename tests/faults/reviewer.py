@@ -1,0 +1,68 @@
+"""Retires lessons on one query service, and at once asks all of them for those lessons."""
+
+import asyncio
+import itertools
+from collections import Counter
+from contextlib import aclosing, suppress
+
+import httpx
+
+from seasoned.client.over_kafka import OverKafka
+from seasoned.domain.errors import SeasonedError
+from seasoned.domain.recalling import RecallQuery
+from tests.faults.audit import REVIEWS
+from tests.support.stack import OWNER
+
+_PATH = "/api/agents/reviewed/experience"
+_OUTAGE = (httpx.HTTPError, SeasonedError, TimeoutError)
+
+
+class Reviewer:
+    """`services` gives the URLs of those that run. `counts` tells what it saw."""
+
+    def __init__(self, settings, services):
+        self.counts = Counter()
+        self._settings, self._services = settings, services
+        self._retired = set()
+
+    async def run(self):
+        headers = {"Authorization": f"Bearer {OWNER}", "X-Tenant": REVIEWS}
+        async with (
+            httpx.AsyncClient(headers=headers, timeout=5, trust_env=False) as self._http,
+            aclosing(OverKafka(self._settings, REVIEWS, "reviewed")) as self._kafka,
+        ):
+            for number in itertools.count():
+                with suppress(*_OUTAGE):
+                    await self._review(f"Ask for approval at step {number}.", number)
+                await asyncio.sleep(0.5)
+
+    async def _review(self, lesson, number):
+        urls = self._services()
+        url = urls[number % len(urls)] + _PATH
+        memory = {"kind": "approval", "outcome": "worked", "lesson": lesson}
+        id = (await self._http.post(url, json=memory)).raise_for_status().json()["id"]
+        await self._recall(id)  # Now each service has it in memory.
+        (await self._http.patch(f"{url}/{id}", json={"action": "retire"})).raise_for_status()
+        self._retired.add(id)
+        self.counts["retired"] += 1
+        await self._recall(None)
+
+    async def _recall(self, live):
+        async def over_http(url):
+            answer = await self._http.post(f"{url}{_PATH}/recall", json={"kind": "approval"})
+            return {one["id"] for one in answer.raise_for_status().json()["episodes"]}
+
+        async def over_kafka():
+            async with asyncio.timeout(1):
+                answer = await self._kafka.recall(RecallQuery(kind="approval"), None)
+            self.counts["over Kafka"] += 1
+            return {one.id for one in answer.episodes}
+
+        async def ask(way):
+            with suppress(*_OUTAGE):
+                ids = await way
+                self.counts["answered"] += 1
+                self.counts["held a retired lesson"] += bool(ids & self._retired)
+                self.counts["lacked a live lesson"] += bool(live and live not in ids)
+
+        await asyncio.gather(ask(over_kafka()), *(ask(over_http(u)) for u in self._services()))

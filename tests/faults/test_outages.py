@@ -1,0 +1,79 @@
+"""Servers that go away. They are this module's own."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+
+import psutil
+import pytest
+
+from seasoned.local import Kafka, Postgres
+from tests.faults import mesh
+from tests.faults.provider import hang
+from tests.faults.round import STOP_SECONDS, Plan, play
+from tests.faults.workload import ROSTER, Workload, run_result
+from tests.support.model import ScriptedModel
+from tests.support.stack import open_stack, until, wait_for
+
+
+@pytest.fixture(scope="module")
+def servers(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("outages")
+    servers = Postgres(folder / "postgres"), Kafka(folder / "kafka")
+    with ExitStack() as running:
+        for server in servers:
+            server.launch()
+            running.callback(server.stop)
+        for server in servers:
+            server.wait()
+        yield servers
+
+
+@contextmanager
+def frozen(server):
+    """It keeps its connections and answers nothing, as behind a broken network."""
+    processes = psutil.Process(server.process._keeper.pid).children(recursive=True)
+    try:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.suspend()
+        yield
+    finally:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.resume()
+
+
+@pytest.mark.timeout(600)
+def test_a_short_round_of_every_fault_loses_nothing_and_recalls_no_retired_lesson(
+    tmp_path, servers
+):
+    plan = Plan(events=600, seed=5, repeats=1, model_outage=4, bad_spell=2, judge_timeout=2)
+    report = play(plan, tmp_path, *servers, print)
+    assert report.complaints == []
+    assert report.figures["model calls"].keys() == {"verdict", "prose", "401", "429", "hung"}
+
+
+def test_silent_servers_show_in_readyz_and_keep_no_process_from_ending(tmp_path, servers):
+    postgres, kafka = servers
+    with (
+        ScriptedModel(hang) as model,
+        open_stack(tmp_path, postgres, kafka, model, ROSTER, judge_timeout=3600) as stack,
+    ):
+        processes = stack.start()
+
+        def readiness(status):
+            until(lambda: all(one.probe("/readyz") == status for one in processes))
+
+        events = [run_result(kind, "agent-0", kind) for kind in ("refund", "exchange")]
+        wait_for(mesh.send(stack.settings, [Workload().add(event, "filed") for event in events]))
+        until(lambda: model.in_flight == 2)
+        with frozen(postgres):
+            readiness(503)
+        readiness(200)
+        with frozen(kafka):
+            readiness(503)
+            with frozen(postgres), ThreadPoolExecutor() as threads:
+                for one in processes:
+                    one.process.terminate()
+                codes = threads.map(lambda one: one.process.wait(STOP_SECONDS), processes)
+                assert list(codes) == [0, 0]
