@@ -24,6 +24,7 @@ _MARKS = (
     | dict.fromkeys(";!?\0。、،।", ("stop",))
 )
 _BETWEEN = frozenset({"link", "preposition", "when"})
+_DECISIVE = frozenset({"tail", "amount", "standard"})
 NOUNS = frozenset({"reference", "phone", "card", "id", "address", "credential"})
 
 
@@ -57,7 +58,7 @@ def _roles(text: str, place: int) -> list[str]:
         if token[0] in "0123456789":
             break
         found += _MARKS.get(token) or roles_before(token)
-        if len(found) > 5 or found[-1] == "stop":
+        if len(found) > 5 or found[-1] == "stop" or found[0] in _DECISIVE:
             break
     return [*found, "stop", "stop", "stop"]
 
@@ -70,17 +71,19 @@ def cue_before(text: str, place: int) -> Cue:
     while roles[at] in ("link", "pause", "preposition", "when"):
         at += 1
     skipped, nearest = roles[:at], roles[at]
-    further = [role for role in roles[at + 1 :] if role not in _BETWEEN]
     if nearest == "tail":
         return Cue("card", Strength.NAMED)
+    if nearest in ("amount", "standard"):
+        return NO_CUE if "pause" in skipped[1:] else Cue(nearest)
+    if nearest == "stop":
+        return NO_CUE
+    further = [role for role in roles[at + 1 :] if role not in _BETWEEN]
     if nearest == "marker":
         return _marked(further[1:] if further[0] == "pause" else further)
     if nearest in NOUNS:
         if skipped == ["pause"] and _IN_APPOSITION.match(text, place):  # My order, 58113, is late.
             return Cue(nearest, Strength.NAMED)
         return _named(nearest, skipped, further, text[max(0, place - 6) : place].lower())
-    if nearest in ("amount", "standard"):
-        return NO_CUE if "pause" in skipped[1:] else Cue(nearest)
     if not nearest and (further[0] in ("marker", "phone", "id") and "pause" not in skipped):
         return Cue("reference" if further[0] == "marker" else further[0], Strength.LOOSE)
     return NO_CUE

@@ -1,20 +1,20 @@
 """Runs the detectors in order. What one has claimed, the later ones do not see."""
 
-import re
+from string import ascii_uppercase, digits
 
 from seasoned.masking import credentials, dates, emails, figures, pairs, passwords
 from seasoned.masking.keys import AMOUNT
 from seasoned.masking.view import Span, blanked
 
-_DIGIT = re.compile("[0-9]")
-_CAPITALS = re.compile("[A-Z][A-Z]{4}")
+# Every digit becomes 0 and every capital A: `in` is several times faster than a pattern.
+_SHAPES = bytes.maketrans((digits + ascii_uppercase).encode(), b"0" * 10 + b"A" * 26)
 
 
 def detect(text: str) -> tuple[list[Span], list[Span]]:
     """The private values in the text of a view, and the values that a key calls amounts."""
     spans = credentials.find(text)
     keyed = [*pairs.find(text)] if "=" in text or ":" in text else []
-    if "</" in text:
+    if "<" in text:
         keyed += pairs.find_tagged(text)
     amounts: list[Span] = []
     for span in keyed:
@@ -23,20 +23,21 @@ def detect(text: str) -> tuple[list[Span], list[Span]]:
         text = blanked(text, spans + amounts)
 
     addresses: list[Span] = []
-    if "@" in text or "at]" in text or "at)" in text or "protected]" in text:
+    if "@" in text or "]" in text or (")" in text and "at)" in text):
         addresses += emails.find(text)
         # `P@ssw0rd` may be either, so a password's cue gets to see an address with no dot.
         text = blanked(text, [span for span in addresses if "." in text[span[0] : span[1]]])
-    if " dot " in text or " @ " in text:
+    if " dot " in text or ("@" in text and " @ " in text):
         addresses += emails.find_spoken(text)
+    shape = text.encode("ascii", "replace").translate(_SHAPES).decode()
     found = passwords.find(text) + addresses + dates.find_worded(text)
 
-    if _DIGIT.search(text):
+    if "0" in shape:
         text = blanked(text, found) if found else text
         if days := [*dates.find(text)]:
             text = blanked(text, days)
         found += days
         found += figures.find(text)
-    if _CAPITALS.search(text):
+    if "AAAAA" in shape:
         found += [*figures.find_lettered(text, found)]
     return spans + found, amounts

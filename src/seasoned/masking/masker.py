@@ -17,6 +17,8 @@ from seasoned.masking.redaction import Redaction, Redactor
 from seasoned.masking.view import Span, View, blanked, labelled, merged
 
 _LABELS = "email|phone|date|reference|credential|card|iban|id|name|address|redacted"
+_NUMBERS = frozenset({"phone", "date", "card", "iban", "id"})
+_DIGIT = re.compile(r"\d")
 _NO_RULES = Masking()
 _MOST_ROUNDS = 8
 
@@ -30,9 +32,10 @@ class _Reading:
     text: str
     view: View
     spans: list[Span]
+    values: list[Span]  # The spans that are no redactions.
     kept: list[Span]
-    own: list[str]
     masked: list[Span]
+    own: list[str]
 
 
 def _settled(step: Callable[[_T], _T], value: _T) -> _T:
@@ -52,6 +55,19 @@ def _outside(spans: list[Span], kept: list[Span]) -> list[Span]:
     return [s for s, at in zip(spans, nearest, strict=True) if at < 0 or kept[at][1] < s[1]]
 
 
+def _are_numbers(spans: list[Span]) -> bool:
+    return {span[2] for span in spans} <= _NUMBERS
+
+
+def _remembered(reading: _Reading, found: Found) -> _Reading:
+    """Add a text's own values to those of its event."""
+    text, view = reading.text, reading.view
+    for start, end, label in _outside(reading.values, reading.masked):
+        value = View(text[start:end]).text if view.is_shifted else view.text[start:end]
+        reading.own.append(found.add(value, label))
+    return reading
+
+
 class Masker:
     """Holds no state that changes, so threads may share one."""
 
@@ -68,8 +84,15 @@ class Masker:
         """Mask a text, and in it also the values `found` earlier in its event."""
 
         def step(text: str) -> str:
+            reading = self._read(text)
+            if found is None and not reading.spans:
+                return text
+            if found is None and not self._patterns and _are_numbers(reading.spans):
+                result = labelled(text, reading.masked + reading.spans)
+                if not _DIGIT.search(result):  # Then none of them stands anywhere else.
+                    return result
             known = Found(found)
-            return self._write(self._read(text, known), known)
+            return self._write(_remembered(reading, known), known)
 
         return _settled(step, text)
 
@@ -82,7 +105,8 @@ class Masker:
 
         def read(leaf: Leaf) -> str:
             if (leaf.text, leaf.label) not in readings:
-                readings[leaf.text, leaf.label] = self._read(leaf.text, found, leaf.label)
+                reading = self._read(leaf.text, leaf.label)
+                readings[leaf.text, leaf.label] = _remembered(reading, found)
             return leaf.text
 
         def write(leaf: Leaf) -> str:
@@ -109,7 +133,7 @@ class Masker:
             return []
         return [(*match.span(), match[1]) for match in self._placeholder.finditer(text)]
 
-    def _read(self, text: str, found: Found, label: str = "") -> _Reading:
+    def _read(self, text: str, label: str = "") -> _Reading:
         """Find what is private in a text, or take all of it if its key gave it a `label`."""
         masked = self._placeholders(text)
         view = View(blanked(text, masked) if masked else text)
@@ -131,13 +155,10 @@ class Masker:
         if self._exceptions:
             allowed = merged((*m.span(), "") for e in self._exceptions for m in e.finditer(text))
             spans, kept = _outside(spans, allowed), merged(kept + allowed)
-        own = []
-        for start, end, name in _outside(spans, masked) if spans else ():
-            value = View(text[start:end]).text if view.is_shifted else view.text[start:end]
-            own.append(found.add(value, name))
+        values = spans
         if self._redactor:
             spans = self._redactions(View(text)) + spans
-        return _Reading(text, view, spans, kept, own, masked)
+        return _Reading(text, view, spans, values, kept, masked, [])
 
     def _write(self, reading: _Reading, found: Found, identifier: bool = False) -> str:
         spans = reading.spans

@@ -85,9 +85,9 @@ def label(text: str, start: int, end: int, cue: Cue) -> str | None:
     groups = _DIGITS.findall(run)
     digits = "".join(groups)
     size = len(digits)
-    after = unit_after(text, end)
     if size < 4 and not cue.strength:
         return None
+    after = unit_after(text, end)
     if size == 3 and cue == ("reference", Strength.NAMED) and _is_status(text, start, run):
         return None
     if after == "marker" and not cue.strength:

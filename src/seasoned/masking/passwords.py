@@ -60,6 +60,7 @@ def _alternatives(options: Iterable[str]) -> str:
 
 _LATIN_CUE = re.compile(f"[^a-z]({_alternatives(word for word in _KINDS if word[0] < 'ɐ')})")
 _OTHER_CUE = re.compile(f"({_alternatives(word for word in _KINDS if word[0] > 'ɐ')})")
+_MAY_BE_COMPOUND = re.compile("wo(?<=[snt]wo)o?r")
 _IN_COMPOUND = re.compile("(passwor[dt]|kennwort|wachtwoord|schlüssel|lösenord)")
 
 
@@ -68,10 +69,12 @@ def find(text: str) -> list[Span]:
     cues = [*_LATIN_CUE.finditer(padded)]
     if not text.isascii():
         cues += _OTHER_CUE.finditer(padded)
-    if "swor" in padded or "twoor" in padded or "nwor" in padded or "ü" in padded or "ö" in padded:
+    if ("w" in padded and _MAY_BE_COMPOUND.search(padded)) or "ü" in padded or "ö" in padded:
         cues += _IN_COMPOUND.finditer(padded)
+    if not cues:
+        return []
     spans: list[Span] = []
-    for start, word in sorted({(cue.start(1) - 1, cue[1]) for cue in cues}) if cues else ():
+    for start, word in sorted({(cue.start(1) - 1, cue[1]) for cue in cues}):
         if not spans or start >= spans[-1][1]:
             spans += [(*span, "credential") for span in _announced(text, start, word)]
     return spans

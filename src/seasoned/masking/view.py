@@ -59,7 +59,7 @@ def _unescaped(match: re.Match[str]) -> str:
 class View:
     """Has ASCII digits and punctuation, no escapes and no invisible characters."""
 
-    __slots__ = ("_places", "_shifts", "text")
+    __slots__ = ("_places", "_shifts", "is_shifted", "text")
 
     def __init__(self, text: str) -> None:
         self._places: list[int] = []
@@ -67,16 +67,13 @@ class View:
         if "\\" in text or "%" in text or not text.isascii():
             text = _ESCAPE.sub(self._unescape, text)
         self.text = text if text.isascii() else _ODD.sub(_plain, text)
+        self.is_shifted = bool(self._places)
 
     def _unescape(self, match: re.Match[str]) -> str:
         char = _unescaped(match)
         self._places.append(match.start() - self._shifts[-1])
         self._shifts.append(self._shifts[-1] + len(match[0]) - len(char))
         return char
-
-    @property
-    def is_shifted(self) -> bool:
-        return bool(self._places)
 
     def as_written(self, spans: list[Span]) -> list[Span]:
         """The same spans, as places in the text that this is a view of."""
@@ -115,9 +112,12 @@ def blanked(text: str, spans: list[Span]) -> str:
 
 
 def _replaced(text: str, spans: list[Span], blank: bool) -> str:
+    if len(spans) == 1:
+        start, end, label = spans[0]
+        return text[:start] + (BLANK * (end - start) if blank else f"[{label}]") + text[end:]
     parts: list[str] = []
     done = 0
-    for start, end, label in merged(spans) if len(spans) > 1 else spans:
+    for start, end, label in merged(spans):
         parts += text[done:start], BLANK * (end - start) if blank else f"[{label}]"
         done = end
     return "".join(parts) + text[done:]
