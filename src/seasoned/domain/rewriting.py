@@ -46,7 +46,7 @@ def supersede(
         episode = before.resolve(id)
         return bool(episode and episode.reviewed)
 
-    taken, withdrawals = [], []
+    taken, withdrawals, reopened = [], [], set()
     for one in rejudged:
         old = latest[one.event, one.source] if (one.event, one.source) in standing else None
         if old and reviewed(old.episode):
@@ -59,6 +59,7 @@ def supersede(
         for ruling in blames[one.event] if undo_blame else ():
             if ruling.episode not in upheld and not reviewed(ruling.episode):
                 withdrawals.append(replace(withdrawal, what="pardoned", episode=ruling.episode))
+                reopened |= {ruling.episode} if ruling.what != "blamed" else set()
 
     book = derive([*record, *withdrawals])
     book.written += withdrawals
@@ -67,7 +68,12 @@ def supersede(
     epochs = _Epochs(before, book)
     for one in sorted(taken, key=lambda one: one.filing.stamp if one.filing else (at, 0)):
         if one.blame and (undo_blame or not one.judged_before):
-            ruled = {ruling.episode for ruling in blames[one.event]}
+            # A blame that had no effect, since another came first, counts once that one is undone.
+            ruled = {
+                ruling.episode
+                for ruling in blames[one.event]
+                if ruling.what != "blamed" or ruling.episode not in reopened
+            }
             fresh = (epochs.carry(each) for each in one.blame.lessons if each.episode not in ruled)
             apply_blame(book, replace(one.blame, lessons=tuple(fresh), at=at))
         if one.filing:
@@ -148,8 +154,12 @@ def _merge_twins(book: Book, at: datetime) -> None:
             rule_on(book, loser, ruling)
 
 
-def _age(episode: Episode) -> tuple[bool, tuple[datetime, int], str]:
-    return bool(episode.lesson), episode.lesson_stamp or (episode.last_seen, 0), episode.id
+def _age(episode: Episode) -> tuple[bool, float, int, str]:
+    """Of two that have no lesson, the one opened first keeps its id."""
+    if not episode.lesson:
+        return False, -episode.first_seen.timestamp(), 0, episode.id
+    time, offset = episode.lesson_stamp or (episode.last_seen, 0)
+    return True, time.timestamp(), offset, episode.id
 
 
 def _twin(book: Book, episode: Episode) -> Episode | None:

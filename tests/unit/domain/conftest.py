@@ -1,0 +1,12 @@
+import pytest
+
+from seasoned.domain.book import derive
+from tests.unit.domain.desk import Desk
+
+
+@pytest.fixture
+def desk():
+    """Whatever a test does with it, the record must give the same episodes afresh."""
+    desk = Desk()
+    yield desk
+    assert derive(desk.record).episodes == desk.book.episodes
