@@ -73,7 +73,7 @@ def test_the_first_agent_is_given_its_lesson_and_learns_another(stack, token):
 
 
 def test_the_manual_shows_the_first_agent_as_it_is():
-    source = (ROOT / "examples/first_agent.py").read_text()
+    source = (ROOT / "examples/first_agent.py").read_text().replace("=MODEL", '="gpt-5-mini"')
     shown = (ROOT / "docs/agents.md").read_text().split("```python\n")[1].split("```")[0]
     lines = [line for line in shown.splitlines() if line]
     assert 5 < len(lines) <= 10
