@@ -6,8 +6,11 @@ only if a row broke, or found that its work had not been done.
 """
 
 import argparse
+import asyncio
+import logging
 import os
 import platform
+import signal
 import sys
 import tempfile
 import time
@@ -45,6 +48,7 @@ def main():
         ours = name.startswith(("SEASONED_", "OPENAI_", "ANTHROPIC_"))
         if ours and not name.startswith("SEASONED_TEST_"):
             del os.environ[name]
+    logging.getLogger("aiokafka").setLevel(logging.ERROR)  # A new topic's first write is retried.
     sys.stdout.reconfigure(line_buffering=True)
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     print(f"Load {os.getloadavg()[0]:.1f} at the start, scale {options.scale:g}")
@@ -53,7 +57,10 @@ def main():
     with ExitStack() as held:
         folder = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="seasoned-speed-")))
         bench = Bench(folder, *servers(held, folder), options.scale)
-        sys.exit(uvloop.run(run(bench, options.rows or ROWS)))
+        try:
+            sys.exit(uvloop.run(run(bench, options.rows or ROWS)))
+        except (KeyboardInterrupt, asyncio.CancelledError):
+            sys.exit("Interrupted.")
 
 
 def parse_options():
@@ -90,6 +97,7 @@ def servers(held, folder):
 
 
 async def run(bench, names):
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, asyncio.current_task().cancel)
     verdicts, broken = [], []
     for name in names:
         print(f"\n{name}: {title(name)}")

@@ -117,7 +117,7 @@ class Rig:
         found = await self.database.fetchrow("""
             SELECT (SELECT count(*) FROM events WHERE state = 'filed') AS filed,
                    (SELECT count(*) FROM events WHERE state = 'skipped') AS skipped,
-                   (SELECT sum((state ->> 'seen')::int) FROM episodes) AS seen,
+                   (SELECT sum(value::int) FROM episodes, jsonb_each(state -> 'outcomes')) AS seen,
                    (SELECT count(*) FROM episodes) AS episodes,
                    (SELECT coalesce(sum(calls), 0)::int FROM spend) AS calls
         """)
