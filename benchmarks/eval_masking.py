@@ -1,7 +1,7 @@
 """Scores the masker on masking.jsonl, and times it beside datafog's regex engine.
 
 A third of the lines, picked by a hash of each, is held out: it is never read or tuned on, so
-`--misses` lists the misses of the other two thirds only. Needs `pip install datafog`.
+`--misses` lists the misses of the other two thirds only. Needs the `bench` dependency group.
 """
 
 import argparse

@@ -1,6 +1,6 @@
-"""Fuzzes the masker or the event decoder: `python benchmarks/fuzz.py masker|decoder [SECONDS]`.
+"""Fuzzes the masker or the event decoder: `python -m benchmarks.fuzz masker|decoder [SECONDS]`.
 
-Needs `pip install atheris`. An input that fails is saved, and its path printed.
+Needs the `bench` dependency group. An input that fails is saved, and its path printed.
 """
 
 import argparse

@@ -61,6 +61,7 @@ def test_fields_keep_their_shape_and_masking_them_twice_changes_nothing(first, s
             "1-",
             "1.",
             "a@",
+            "a dot ",
             "a=",
             "A1",
             "\\",
