@@ -13,7 +13,7 @@ from benchmarks.speed.meters import PostgresCpu, cpu_seconds
 from benchmarks.speed.work import Work
 from seasoned.kafka import topics
 
-_LOOK_EVERY = 0.25
+_LOOK_EVERY = 1  # Each look costs the worker as much as an event or two.
 _STALLED_AFTER = 120
 
 
@@ -91,13 +91,13 @@ class Rig:
         ended = await self.database.fetchval("SELECT max(at) FROM events")
         return Cost(len(messages), (ended - began).total_seconds(), worker, postgres)
 
-    async def drained(self):
-        async for _ in self.draining():
+    async def drained(self, every=_LOOK_EVERY):
+        async for _ in self.draining(every):
             pass
 
-    async def draining(self):
+    async def draining(self, every=_LOOK_EVERY):
         """Yields the number of events that have a lasting state, until all have."""
-        async for left in self._falling(self._unfinished, "events"):
+        async for left in self._falling(self._unfinished, "events", every):
             yield self.published.total() - left
 
     async def vectors_built(self):
@@ -138,7 +138,7 @@ class Rig:
         query = "SELECT count(*) FROM episodes WHERE merged_into IS NULL AND embedded = ''"
         return await self.database.fetchval(query)
 
-    async def _falling(self, count, what, every=_LOOK_EVERY):
+    async def _falling(self, count, what, every):
         last, moved = None, time.monotonic()
         while True:
             yield (left := await count())

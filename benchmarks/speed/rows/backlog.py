@@ -18,7 +18,7 @@ async def measure(bench):
         await rig.publish(rig.work.memories(count - count // 20, _AGENTS, _KINDS))
         await rig.start_worker()
         pid = rig.worker.process.pid
-        memory = [(done, megabytes(pid)) async for done in rig.draining()]
+        memory = [(done, megabytes(pid)) async for done in rig.draining(every=0.25)]
         await rig.check(episodes=len(_AGENTS) * len(_KINDS))
     peak = max(used for _, used in memory)
     early = max((used for done, used in memory if done <= count // 10), default=memory[0][1])

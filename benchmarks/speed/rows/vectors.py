@@ -54,6 +54,6 @@ async def _write(rig, count, kinds):
     runs = rig.work.runs(count, _AGENTS, kinds)
     before = await totals()
     await rig.publish(runs)
-    await rig.drained()
+    await rig.drained(every=0.2)
     await rig.vectors_built()
     return [now - then for now, then in zip(await totals(), before, strict=True)]
