@@ -9,6 +9,7 @@ from seasoned.domain.fields import DEFAULT_TENANT, AnyCase, Identifier, Name, Ou
 
 MAX_LESSON_CHARS = 4000
 MAX_RECALLED = 100
+MAX_EVENT_STEPS = 50_000
 
 EventType = Literal["ticket-closed", "run-result", "human-reply", "remember"]
 Status = Literal["succeeded", "failed"]
@@ -36,7 +37,12 @@ class Step(Tolerant):
     result: Any = Field(None, description="Text or any JSON.")
 
 
-Steps = list[Annotated[Step, BeforeValidator(_step, json_schema_input_type=str | Step)]]
+# Each list fails at its first wrong item: an error for every item would take far more memory
+# than the event.
+Steps = Annotated[
+    list[Annotated[Step, BeforeValidator(_step, json_schema_input_type=str | Step)]],
+    Field(max_length=MAX_EVENT_STEPS, fail_fast=True),
+]
 
 
 class Failure(Tolerant):
@@ -56,7 +62,9 @@ class _Event(Tolerant):
     origin: Annotated[Literal["work", "notice", "playground"], AnyCase] = "work"
     ticket: Annotated[Identifier | None, BeforeValidator(_blank_is_absent)] = None
     responsibility: str | None = Field(None, description="The kind of work.")
-    labels: list[str] = Field([], description="The first `intent:` label is the fallback kind.")
+    labels: list[str] = Field(
+        [], fail_fast=True, description="The first `intent:` label is the fallback kind."
+    )
 
 
 class Work(_Event):
@@ -70,7 +78,10 @@ class Work(_Event):
     status: Annotated[Status, AnyCase] | None = None
     failure: Failure | None = None
     recalled: list[Identifier] = Field(
-        [], max_length=MAX_RECALLED, description="Ids of the episodes that the agent was given."
+        [],
+        max_length=MAX_RECALLED,
+        fail_fast=True,
+        description="Ids of the episodes that the agent was given.",
     )
 
     @property

@@ -24,6 +24,7 @@ MAX_QUERY_CHARS = 8000
 MAX_RECALL_LIMIT = 50
 MAX_PROMPT_CHARS = 4000
 _MAX_QUOTED_LESSON = 1000
+_ALWAYS_FITS = 350  # even if each character, and each of the kind's, escapes to six
 _MAX_QUOTED_STEPS = 12
 
 Standing = Literal["unconfirmed", "repeated", "confirmed"]
@@ -133,21 +134,24 @@ def prompt_block(episodes: Sequence[Episode]) -> str:
     room = MAX_PROMPT_CHARS - len(_OPENING) - len(_CLOSING)
     lines = []
     for episode in episodes:
-        line = json.dumps(_quoted(episode), ensure_ascii=False).translate(_INERT) + "\n"
+        # Escapes can make one lesson longer than the cap, and the first must always be there.
+        line = _line(episode)
+        for chars in () if lines else (_MAX_QUOTED_LESSON, _ALWAYS_FITS):
+            if len(line) > room:
+                line = _line(episode, chars, steps=False)
         if len(line) <= room:
             lines.append(line)
             room -= len(line)
     return _OPENING + "".join(lines) + _CLOSING if lines else ""
 
 
-def _quoted(episode: Episode) -> dict[str, object]:
+def _line(episode: Episode, chars: int = _MAX_QUOTED_LESSON, *, steps: bool = True) -> str:
     quoted: dict[str, object] = episode.model_dump(
         include={"kind", "source", "review", "seen", "outcome"}
     )
     if lesson := episode.lesson:
-        cut = len(lesson) > _MAX_QUOTED_LESSON
-        quoted["lesson"] = lesson[:_MAX_QUOTED_LESSON] + "…" * cut
-    if episode.steps_worked:
+        quoted["lesson"] = lesson[:chars] + "…" * (len(lesson) > chars)
+    if steps and episode.steps_worked:
         cut = len(episode.steps) > _MAX_QUOTED_STEPS
         quoted["steps_that_worked"] = episode.steps[:_MAX_QUOTED_STEPS] + ["…"] * cut
-    return quoted
+    return json.dumps(quoted, ensure_ascii=False).translate(_INERT) + "\n"

@@ -38,15 +38,16 @@ def apply_blame(book: Book, blame: Blame) -> None:
             and pointer.meaning in episode.known_wordings()
         )
         counts = as_shown and blame.run not in episode.blamers
+        effect = _EFFECT_OF_BLAME[episode.review] if counts else "blamed"
         ruling = Ruling(
-            what=_EFFECT_OF_BLAME[episode.review] if counts else "blamed",
+            what=effect,
             episode=episode.id,
             at=blame.at,
             role="judge",
             by=blame.model,
             note=blame.instead,
             event=blame.event,
-            run=blame.run if counts else None,
+            run=None if effect == "blamed" else blame.run,
         )
         rule_on(book, episode, ruling)
 
