@@ -23,7 +23,10 @@ const usable = (control) =>
 export function onKey(event) {
   if (event.isComposing || document.querySelector("dialog[open]")) return;
   if (event.target.matches("input, select, textarea")) {
-    if (event.key === "Escape") {
+    if (
+      event.key === "Escape" ||
+      (event.key === "Enter" && event.target.matches("input[aria-keyshortcuts]"))
+    ) {
       event.preventDefault(); // A search field would empty itself.
       event.target.blur();
     }

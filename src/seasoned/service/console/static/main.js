@@ -4,7 +4,7 @@ import { onKey } from "./keys.js";
 import { client } from "./lib/api.js";
 import { fill, h } from "./lib/dom.js";
 import { current, link, note } from "./lib/route.js";
-import { empty, load } from "./lib/states.js";
+import { empty, load, toast } from "./lib/states.js";
 import { countWaiting, showWaiting, topBar } from "./shell.js";
 import { identify, signInForm } from "./signin.js";
 import { agents } from "./views/agents.js";
@@ -47,7 +47,9 @@ function signIn(token) {
 
 function signOut(reason) {
   session = null;
-  sessionStorage.clear();
+  for (const key of Object.keys(sessionStorage)) {
+    if (key.startsWith("seasoned.")) sessionStorage.removeItem(key);
+  }
   showWaiting(0);
   document.title = "Sign in · Seasoned";
   fill(app, signInForm(reason, signIn));
@@ -66,6 +68,8 @@ function draw() {
   const { token, me } = session;
   const { view, params } = current();
   const tenant = tenantOf(me, params.tenant);
+  if (params.tenant && params.tenant !== tenant)
+    toast(`That link is for another tenant. This is ${tenant}.`);
   note({ tenant });
   const api = client(token, tenant, () => session?.token === token && signOut(REFUSED));
   const context = { api, me, tenant, params };

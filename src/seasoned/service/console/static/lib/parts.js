@@ -12,6 +12,8 @@ export const outcome = (name, text = words(name)) => h("span.dot", { "data-tone"
 /** A name that came from an event: its direction cannot spill into the text around it. */
 export const name = (text) => h("bdi", text);
 
+export const kindName = (kind) => name(words(kind));
+
 export const lessonText = (lesson) =>
   lesson ? h("span.lesson", { dir: "auto" }, lesson) : h("span.lesson.quiet", "No lesson yet");
 

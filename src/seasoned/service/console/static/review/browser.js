@@ -3,7 +3,7 @@
 import { agentPath } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { ago, number } from "../lib/format.js";
-import { facts, keyed, lessonText, name, pager } from "../lib/parts.js";
+import { facts, keyed, kindName, lessonText, name, pager } from "../lib/parts.js";
 import { note, offsetOf } from "../lib/route.js";
 import { load } from "../lib/states.js";
 import { decisionBar } from "./deciding.js";
@@ -20,6 +20,7 @@ export function lessonBrowser({ api, params }, { list, nothing, isQueue, onDecid
   const rows = h("div.rows");
   const detail = h("div.detail", { role: "region", "aria-label": "Lesson", tabindex: -1 });
   const body = h("div.split");
+  const position = h("span.position.quiet");
   const element = h("div.browser.card", body);
   let page = { episodes: [], total: 0 };
   let offset = offsetOf(params);
@@ -77,6 +78,7 @@ export function lessonBrowser({ api, params }, { list, nothing, isQueue, onDecid
     h(
       "div.stepper",
       h("button.plain.back", { onclick: back }, "← All lessons"),
+      position,
       keyed("k", "Previous", { onclick: () => step(-1) }, "button.plain"),
       keyed("j", "Next", { onclick: () => step(1) }, "button.plain"),
     );
@@ -98,7 +100,7 @@ export function lessonBrowser({ api, params }, { list, nothing, isQueue, onDecid
       h(
         "button.row",
         { onclick, onkeydown },
-        h("span.spread", h("span.kind", name(episode.kind)), standing(episode)),
+        h("span.spread", h("span.kind", kindName(episode.kind)), standing(episode)),
         lessonText(episode.lesson),
         facts(isQueue && name(episode.agent), seen, ago(episode.last_seen)),
       ),
@@ -108,6 +110,7 @@ export function lessonBrowser({ api, params }, { list, nothing, isQueue, onDecid
   function read(episode, focus, carried) {
     chosen = episode;
     note({ agent: episode.agent, episode: episode.id });
+    fill(position, place() >= 0 && `${number(offset + place() + 1)} of ${number(page.total)}`);
     const buttons = [...rows.querySelectorAll(".row")];
     buttons.forEach((button, n) => {
       button.ariaCurrent = n === place() ? "true" : null;
@@ -122,7 +125,8 @@ export function lessonBrowser({ api, params }, { list, nothing, isQueue, onDecid
     load(
       detail,
       () => history(0),
-      (shown) => {
+      (fetched) => {
+        const shown = { ...fetched, needs: episode.needs };
         // The row was fetched earlier, and must not contradict what is being decided on.
         if (button && shown.revision !== episode.revision) {
           fill(button, [...row(shown).firstChild.childNodes]);
@@ -147,7 +151,7 @@ export function lessonBrowser({ api, params }, { list, nothing, isQueue, onDecid
     if (element.isConnected) refresh(same, { focus: true, carried });
   }
 
-  const same = (episodes) => episodes.find(({ id }) => id === chosen.id) ?? chosen;
+  const same = (episodes) => episodes.find(({ id }) => id === chosen?.id) ?? chosen;
 
   function restart() {
     offset = 0;

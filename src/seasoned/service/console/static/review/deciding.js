@@ -1,20 +1,13 @@
 // Confirm and retire. A decision always names the revision that is on show.
 
 import { fill, h } from "../lib/dom.js";
+import { words } from "../lib/format.js";
 import { ask, keyed, lessonText } from "../lib/parts.js";
 import { busy, toast } from "../lib/states.js";
 
 const MAX_NOTE = 2000;
 const CHANGED =
   "This lesson changed while you were reading it, so nothing was saved. Read it again.";
-
-/** A confirmed lesson that a run has contradicted since a person last ruled on it. */
-export function disputed({ review, history, contradicted_by: [latest] }) {
-  const ruling = history.find(({ what }) => what === "confirmed");
-  return (
-    review === "confirmed" && latest !== undefined && !(new Date(ruling?.at) > new Date(latest.at))
-  );
-}
 
 async function reallyRetire(episode) {
   const answer = await ask(
@@ -59,13 +52,13 @@ export function decisionBar(episode, { send, onSaved, onStale, region, warning, 
     } catch (error) {
       busy(region, false);
       if (error.status === 409) {
-        onStale({ warning: `${CHANGED} (${error.message})`, note: field.value });
+        onStale({ warning: CHANGED, note: field.value });
       } else {
         fill(alert, `This may not have been saved; try again. (${error.message})`);
       }
       return;
     }
-    toast(`${action === "retire" ? "Retired" : "Confirmed"}: ${episode.kind}`);
+    toast(`${action === "retire" ? "Retired" : "Confirmed"}: ${words(episode.kind)}`);
     onSaved();
   }
 
@@ -75,7 +68,7 @@ export function decisionBar(episode, { send, onSaved, onStale, region, warning, 
     alert,
     field,
     keyed("r", "Retire", { onclick: (event) => decide("retire", event) }),
-    (!again || disputed(episode)) &&
+    (!again || episode.contradictions > 0) &&
       keyed(
         "c",
         again ? "Confirm again" : "Confirm",

@@ -3,21 +3,28 @@
 import { outcomeBar, outcomeLegend } from "../lib/charts.js";
 import { h } from "../lib/dom.js";
 import { ago, count } from "../lib/format.js";
-import { badge, facts, lessonText, name } from "../lib/parts.js";
+import { badge, facts, kindName, lessonText, name } from "../lib/parts.js";
 import { link } from "../lib/route.js";
-import { disputed } from "./deciding.js";
 import { timeline } from "./history.js";
 
 const SOURCES = { work: "from its own work", decision: "a decision", refusal: "from a refusal" };
 const SHOWN = 3;
 
+/** Whether a run has contradicted a confirmed lesson since a person last ruled on it. */
+function disputed({ id, review, contradictions, history = [], needs }) {
+  if (review !== "confirmed" || !contradictions) return false;
+  const last = history.find(
+    ({ what, episode }) => episode === id && ["confirmed", "contradicted"].includes(what),
+  );
+  return (last?.what ?? needs) === "contradicted";
+}
+
 export function standing(episode) {
   if (episode.merged_into) return badge("merged");
-  const contradicted = episode.history ? disputed(episode) : episode.needs === "contradicted";
   return h(
     "span.badges",
     episode.archived && badge("archived"),
-    badge(contradicted ? "contradicted" : episode.review),
+    badge(disputed(episode) ? "contradicted" : episode.review),
   );
 }
 
@@ -58,7 +65,7 @@ export function lessonDetail(episode, history, decisionBar) {
       { tabindex: 0, "aria-label": "Lesson and evidence" },
       h(
         "header",
-        h("div.spread", h("h2", name(episode.kind)), standing(episode)),
+        h("div.spread", h("h2", kindName(episode.kind)), standing(episode)),
         facts(agentLink, SOURCES[episode.source], ["first seen ", ago(episode.first_seen)]),
       ),
       h("blockquote", lessonText(episode.lesson)),
@@ -70,7 +77,11 @@ export function lessonDetail(episode, history, decisionBar) {
         ),
       episode.contradictions > 0 && contradictions(episode),
       episode.seen > 0 &&
-        part(`Seen ${count(episode.seen, "time")}`, outcomeBar(episode), outcomeLegend(episode)),
+        part(
+          `Seen in ${count(episode.seen, "piece")} of work`,
+          outcomeBar(episode),
+          outcomeLegend(episode),
+        ),
       (steps.length > 0 || cases.length > 0) &&
         h(
           "div.pair",

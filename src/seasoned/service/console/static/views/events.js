@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { ago, number, prose, words } from "../lib/format.js";
 import { heading, name, outcome, pager, table } from "../lib/parts.js";
 import { offsetOf, vary } from "../lib/route.js";
-import { empty, loaded } from "../lib/states.js";
+import { empty, load } from "../lib/states.js";
 import { scope } from "./scope.js";
 
 const PAGE = 50;
@@ -83,5 +83,8 @@ export function events(context) {
 
   const about =
     "Every event ends in one state. Its id is not kept, so find it by its place in Kafka.";
-  return [heading("Events", about, control), loaded(get, draw)];
+  const region = h("div.stack");
+  const refresh = () => load(region, get, draw);
+  refresh();
+  return [heading("Events", about, h("button", { onclick: refresh }, "Refresh"), control), region];
 }

@@ -16,7 +16,13 @@ const FINDINGS = {
 };
 
 const points = (share) =>
-  (share * 100).toLocaleString("en", { signDisplay: "exceptZero", maximumFractionDigits: 1 });
+  (share * 100)
+    .toLocaleString("en", {
+      signDisplay: "exceptZero",
+      minimumFractionDigits: 1,
+      maximumFractionDigits: 1,
+    })
+    .replace("-", "−");
 
 function group(label, { tickets, succeeded, rate }, tone) {
   const result = `${number(succeeded)} of ${count(tickets, "ticket")} succeeded`;

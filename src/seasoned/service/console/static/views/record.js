@@ -3,8 +3,8 @@
 import { agentPath } from "../lib/api.js";
 import { everyWeek, outcomeBar, outcomeLegend, weeklyChart } from "../lib/charts.js";
 import { fill, h } from "../lib/dom.js";
-import { day, number, percent, sum, words } from "../lib/format.js";
-import { OUTCOMES, card, choice, figures, name, paged, table } from "../lib/parts.js";
+import { ago, day, number, percent, sum, words } from "../lib/format.js";
+import { OUTCOMES, card, choice, figures, kindName, outcome, paged, table } from "../lib/parts.js";
 import { empty, loaded } from "../lib/states.js";
 import { agentHeading } from "./agents.js";
 import { learned } from "./feed.js";
@@ -19,7 +19,7 @@ const WEEK_COLUMNS = [
   ...OUTCOMES.map((one) => [words(one), ({ outcomes }) => number(outcomes[one] ?? 0), "number"]),
 ];
 const KIND_COLUMNS = [
-  ["Kind", ({ kind }) => name(kind)],
+  ["Kind", ({ kind }) => kindName(kind)],
   ["Outcomes", outcomeBar, "bar"],
   ["Seen", ({ seen }) => number(seen), "number"],
   ["Worked", worked, "number"],
@@ -38,7 +38,7 @@ function byWeek(track) {
     );
   }
   show("");
-  const kinds = [["", "All kinds"], ...track.kinds.map(({ kind }) => [kind, kind])];
+  const kinds = [["", "All kinds"], ...track.kinds.map(({ kind }) => [kind, words(kind)])];
   return h(
     "section.card.padded",
     h("div.spread", h("h2", "Outcomes by week"), choice("Kind", kinds, "", show)),
@@ -54,7 +54,7 @@ const coaching = (notes) =>
           "div.rows.flush",
           h(
             "ul",
-            notes.map((one) => learned(one)),
+            notes.map((one) => learned(one, outcome(one.outcome), ago(one.time))),
           ),
         )
       : h("p.quiet", "None. Lessons from poor runs and refusals appear here."),

@@ -3,7 +3,17 @@
 import { Problem } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, number, prose, words } from "../lib/format.js";
-import { badge, facts, figures, heading, lessonText, name, paged, table } from "../lib/parts.js";
+import {
+  badge,
+  facts,
+  figures,
+  heading,
+  kindName,
+  lessonText,
+  name,
+  paged,
+  table,
+} from "../lib/parts.js";
 import { link } from "../lib/route.js";
 import { empty, failure } from "../lib/states.js";
 
@@ -32,7 +42,7 @@ function report({ actions, model, tokens, unanswered, ...counts }) {
   const lesson = ({ tenant, agent, episode, kind, into, lesson: text }) => [
     h("a.bare", { href: link("lessons", { tenant, agent, episode }) }, lessonText(text)),
     into && h("p.note", h("span.quiet", "Into"), lessonText(lessons.get(into))),
-    h("p", facts(name(tenant), name(agent), name(kind))),
+    h("p", facts(name(tenant), name(agent), kindName(kind))),
   ];
   const columns = [
     ["Action", action],

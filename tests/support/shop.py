@@ -1,0 +1,137 @@
+"""Some weeks in the life of a made-up shop's agents, for the console to show."""
+
+import random
+from datetime import UTC, datetime, timedelta
+
+from tests.support.model import default_script
+
+TENANT = "northwind"
+ROSTER = {
+    "manager": {"model": "gpt-5-mini"},
+    "agents": {
+        "support_agent": {"model": "gpt-5-mini", "holdout": 0.3},
+        "shipping_agent": {"model": "llama3.3"},
+        "approver": {"agent_type": "human", "intent_model": "gpt-5-mini"},
+        "billing": {"agent_type": "programmatic"},
+    },
+}
+
+REFUND = (
+    "For a damaged item under 200, refund at once when there is a photo. "
+    "Asking for the item back costs more than it is worth."
+)
+INSTEAD = "Marketplace items are refunded by their seller: check who sold it before refunding."
+ADDRESS = "Once the label is printed the address cannot be edited. Ask the carrier to redirect it."
+CHARGE = "A second charge is usually a pending authorisation. Check that it settled, then refund."
+PLAN = "Say when access ends before cancelling an annual plan; most expect a pro-rata refund."
+PARCEL = "Open a trace after 5 days with no scan, and send a replacement without waiting for it."
+CUSTOMS = "Parcels to Switzerland need a tariff code on every line, or the carrier returns them."
+APOLOGY = "Be polite to the customer."
+BILLED_TWICE = "Two charges for one order are mostly one pending hold, which drops off by itself."
+
+_LESSONS = {
+    "damaged item refund": ("support_agent", REFUND, 34),
+    "change of address": ("support_agent", ADDRESS, 22),
+    "duplicate charge": ("support_agent", CHARGE, 16),
+    "cancel subscription": ("support_agent", PLAN, 12),
+    "lost parcel": ("shipping_agent", PARCEL, 7),
+    "customs hold": ("shipping_agent", CUSTOMS, 2),
+    "billed twice": ("support_agent", BILLED_TWICE, 1),
+    "complaint": ("support_agent", APOLOGY, 1),
+}
+_REFUND_CASES = [
+    "The lamp from order #A-48213 arrived with a cracked base. Photo attached.",
+    "Two of six glasses came broken on 3 March. Please write to mia@example.com.",
+    "The kettle is dented and leaks. I paid 64 for it.",
+]
+_REFUND_STEPS = ["look_up_order", "check_photo", "issue_refund", "email_customer"]
+_HOLD = "Refunds over 500 need a manager's approval first."
+
+
+def script(call):
+    """Work is judged by what its output says, which is `<outcome>: <kind>`."""
+    if call.schema == "reply_verdict":
+        decision = {"decision": "Held a refund of 640.", "reason": _HOLD, "same_as": None}
+        return {"meaning": "hold", "kind": "refund approval", **decision}
+    if call.schema == "regrade_verdict":
+        return {"decisions": [_regrade(call.lessons, lesson) for lesson in call.lessons]}
+    if "a marketplace item" in call.event:
+        blamed = [call.lessons.index(REFUND) + 1]
+        return {"outcome": "failed", "lesson": INSTEAD, "same_as": None, "blamed": blamed}
+    for kind, (_, lesson, _) in _LESSONS.items():
+        for outcome in ("worked", "partial", "corrected", "failed"):
+            if f"{outcome}: {kind}" in call.event:
+                return {"outcome": outcome, "lesson": lesson, "same_as": None, "blamed": []}
+    return default_script(call)
+
+
+def _regrade(lessons, lesson):
+    decision = {"lesson": lessons.index(lesson) + 1, "action": "keep", "into": None}
+    if lesson == APOLOGY:
+        return decision | {"action": "retire", "reason": "Too general to change what it does."}
+    if lesson == BILLED_TWICE:
+        into = lessons.index(CHARGE) + 1
+        return decision | {"action": "merge", "into": into, "reason": "Both say the same."}
+    return decision | {"reason": "Specific, and still useful."}
+
+
+def _ago(hours):
+    return (datetime.now(UTC) - timedelta(hours=hours)).isoformat()
+
+
+def _ticket(kind, number, outcome, hours):
+    refund = kind == "damaged item refund"
+    return {
+        "type": "ticket-closed",
+        "id": f"{kind}-{number}",
+        "ticket": f"{kind}-{number}",
+        "tenant": TENANT,
+        "agent": _LESSONS[kind][0],
+        "responsibility": kind,
+        "time": _ago(hours),
+        "input": _REFUND_CASES[number % 3] if refund else f"A customer asks about a {kind}.",
+        "steps": _REFUND_STEPS if refund else ["look_up_order", "email_customer"],
+        "output": f"{outcome}: {kind}",
+        "status": "failed" if outcome == "failed" else "succeeded",
+    }
+
+
+def _tickets():
+    chance = random.Random(4)
+    for kind, (_, _, times) in _LESSONS.items():
+        for number in range(times):
+            age = (number / times) ** 1.3  # It gets busier, and better, as the weeks go by.
+            poor = chance.choice(["failed", "failed", "partial", "corrected"])
+            outcome = poor if chance.random() < 0.08 + 0.55 * age else "worked"
+            yield _ticket(kind, number, outcome, chance.uniform(2, 30) + age * 24 * 7 * 10)
+
+
+def open_shop(stack):
+    """Learn the shop's work. One lesson is confirmed, and then contradicted by a run."""
+    reply = {
+        "type": "human-reply",
+        "id": "approval-1",
+        "agent": "approver",
+        "asked_by": "support_agent",
+        "question": "May I refund 640 for a cracked television?",
+        "reply": "No, anything over 500 goes to a manager first.",
+    }
+    invoice = {
+        "type": "remember",
+        "id": "invoice-1",
+        "agent": "billing",
+        "kind": "invoice correction",
+        "outcome": "corrected",
+        "lesson": "A sent invoice cannot be edited: issue a credit note, then a new invoice.",
+    }
+    others = [one | {"tenant": TENANT, "time": _ago(3)} for one in (reply, invoice)]
+    stack.publish(*_tickets(), *others)
+
+    (refund,) = (one for one in stack.episodes("support_agent", TENANT) if one["lesson"] == REFUND)
+    stack.http.patch(
+        f"/api/agents/support_agent/experience/{refund['id']}",
+        json={"action": "confirm", "note": "Matches the returns policy."},
+        headers={"X-Tenant": TENANT},
+    ).raise_for_status()
+    blamed = _ticket("damaged item refund", 99, "failed", 0) | {"recalled": [refund["id"]]}
+    stack.publish(blamed | {"output": "Refunded a marketplace item, which its seller did too."})
