@@ -75,6 +75,10 @@ class Work:
     def memories(self, count, agents, kinds):
         return _spread(self.memory, count, agents, kinds)
 
+    def lessons(self, count, agents, kinds):
+        """`remember` events with no input."""
+        return _spread(lambda *whose: self.memory(*whose) | {"input": None}, count, agents, kinds)
+
     def _event(self, type, agent, kind):
         self._made += 1
         private = f"Order A-{700_000 + self._made}, customer{self._made}@example.com"
