@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import secrets
-import socket
 import subprocess
 import sys
 import time
@@ -18,15 +17,11 @@ import asyncpg
 import httpx
 import yaml
 
+from seasoned.local.folder import free_port
 from seasoned.settings import Settings
 
 OWNER = "the-owners-token"
 SEASONED = [sys.executable, "-m", "seasoned"]
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def until(condition, timeout=60, what=None):
