@@ -1,6 +1,7 @@
 """A model provider on a bad day."""
 
 import asyncio
+import itertools
 import random
 import time
 from collections import Counter
@@ -8,8 +9,8 @@ from collections import Counter
 from tests.faults.workload import GARBLED, HOLD, LOCKED_MODEL
 from tests.support.model import Http, default_script
 
-_HANGS = 0.01
-_THROTTLED = 0.005
+_HANGS_EVERY = 97
+_THROTTLES_EVERY = 151
 
 
 async def hang(_call=None):
@@ -21,6 +22,7 @@ class Provider:
 
     def __init__(self, seed):
         self.answers = Counter()
+        self._numbers = itertools.count(1)
         self._pick = random.Random(seed)
         self._throttled_until = self._hanging_until = 0.0
 
@@ -31,14 +33,15 @@ class Provider:
         self._hanging_until = time.monotonic() + seconds
 
     async def __call__(self, call):
-        now, chance = time.monotonic(), self._pick.random()
+        now = time.monotonic()
         if call.model == LOCKED_MODEL:
             self.answers["401"] += 1
             return Http(401)
-        if now < self._hanging_until or chance < _HANGS:
+        number = next(self._numbers)
+        if now < self._hanging_until or number % _HANGS_EVERY == 0:
             self.answers["hung"] += 1
             await hang()
-        if now < self._throttled_until or chance > 1 - _THROTTLED:
+        if now < self._throttled_until or number % _THROTTLES_EVERY == 0:
             self.answers["429"] += 1
             return Http(429, {"Retry-After": str(max(1, round(self._throttled_until - now)))})
         await asyncio.sleep(self._pick.uniform(0.02, 0.3))

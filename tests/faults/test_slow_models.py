@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,8 @@ from tests.support.model import Http, ScriptedModel, default_script
 from tests.support.stack import open_stack, until, wait_for
 
 MANY = [f"one-of-many-{number}" for number in range(7)]
-ROSTER = {"agents": {name: {"model": name} for name in ("quick", "deep", "large", "down", *MANY)}}
+AGENTS = ("quick", "deep", "large", "down", "outdated", *MANY)
+ROSTER = {"agents": {name: {"model": name} for name in AGENTS}}
 STUCK = "This one hangs for good."
 
 
@@ -39,8 +41,8 @@ def stack(tmp_path_factory, postgres, kafka):
         open_stack(folder, postgres, kafka, model, ROSTER, judge_timeout=3600, **settings) as stack,
     ):
         stack.start("worker")
-        publish(stack, *(run_result(f"first-{agent}", agent) for agent in ROSTER["agents"]))
-        until(lambda: all(count(stack, agent, "filed") for agent in ROSTER["agents"]))
+        publish(stack, *(run_result(f"first-{agent}", agent) for agent in AGENTS))
+        until(lambda: counts(stack, "filed", *AGENTS) == {1})
         yield stack
 
 
@@ -49,22 +51,24 @@ def publish(stack, *events):
     wait_for(mesh.send(stack.settings, messages, compression_type="lz4"))
 
 
-def count(stack, agent, state):
-    query = "SELECT count(*) FROM events JOIN agents a ON a.id = agent_id WHERE a.name = $1"
-    return stack.sql(f"{query} AND state = $2", agent, state)[0][0]
+def counts(stack, state, *agents):
+    """The different numbers of events that these agents have in this state."""
+    time.sleep(0.2)
+    query = """SELECT count(e) FROM unnest($2::text[]) name LEFT JOIN agents a USING (name)
+               LEFT JOIN events e ON e.agent_id = a.id AND state = $1 GROUP BY name"""
+    return {count for (count,) in stack.sql(query, state, agents)}
 
 
 def overtake(stack, backlog):
     """The quick agent's event is filed while none of the backlog is, and then all of it is."""
     slow = {event["agent"] for event in backlog}
     stack.model.script.hanging |= slow
-    before = count(stack, "quick", "filed")
+    before = counts(stack, "filed", "quick")
     publish(stack, *backlog, run_result(f"behind-{min(slow)}", "quick"))
-    until(lambda: count(stack, "quick", "filed") > before, 120)
-    assert {count(stack, agent, "filed") for agent in slow} == {1}
+    until(lambda: counts(stack, "filed", "quick") != before, 120)
+    assert counts(stack, "filed", *slow) == {1}
     stack.model.script.hanging -= slow
-    each = 1 + len(backlog) // len(slow)
-    until(lambda: {count(stack, agent, "filed") for agent in slow} == {each}, 120)
+    until(lambda: counts(stack, "filed", *slow) == {1 + len(backlog) // len(slow)}, 120)
 
 
 def peak_megabytes(stack):
@@ -90,9 +94,21 @@ def test_the_calls_of_many_slow_models_together_hold_up_no_other_agent(stack):
 def test_deferred_events_drain_by_themselves_past_one_that_hangs(stack):
     stack.model.script.failing.add("down")
     publish(stack, run_result("stuck", "down", output=STUCK))
-    until(lambda: count(stack, "down", "deferred") == 1)
+    until(lambda: counts(stack, "deferred", "down") == {1})
     publish(stack, *(run_result(f"down-{number}", "down") for number in range(30)))
-    until(lambda: count(stack, "down", "deferred") == 31)
+    until(lambda: counts(stack, "deferred", "down") == {31})
     stack.model.script.failing.clear()
-    until(lambda: count(stack, "down", "filed") == 31 and stack.model.in_flight == 1)
-    assert count(stack, "down", "deferred") == 1
+    until(lambda: counts(stack, "filed", "down") == {31} and stack.model.in_flight == 1)
+    assert counts(stack, "deferred", "down") == {1}
+
+
+def test_a_deferred_event_that_can_no_longer_be_read_fails_and_blocks_no_other(stack):
+    stack.model.script.failing.add("outdated")
+    publish(stack, *(run_result(f"outdated-{number}", "outdated") for number in range(2)))
+    until(lambda: counts(stack, "deferred", "outdated") == {2})
+    stack.sql("""UPDATE deferred SET payload = (payload::jsonb - 'case')::text, retry_at = now()
+                 WHERE key = (SELECT key FROM deferred WHERE model = 'outdated' LIMIT 1)""")
+    stack.model.script.failing.clear()
+    until(lambda: counts(stack, "deferred", "outdated") == {0})
+    assert counts(stack, "failed", "outdated") == {1}
+    assert counts(stack, "filed", "outdated") == {2}

@@ -93,13 +93,13 @@ async def denied(
     # No agent has this name, so only a right to all the reply topics covers it.
     any_reply = topics.reply_prefix(settings) + "any"
     answer = (await admin._send_request(_Ask([*names, any_reply]))).to_object()
+    read = {*topics.event_topics(settings), topics.recall_topic(settings)}
     lacking = []
     for topic in sorted(answer["topics"], key=itemgetter("topic")):
-        name, needed = topic["topic"], ("Read", "Write")
-        if name == any_reply:
-            name, needed = name.removesuffix("any") + "*", ("Write",)
-        elif name not in (*topics.event_topics(settings), topics.recall_topic(settings)):
-            needed = ("Write",)
+        name = (
+            f"{topics.reply_prefix(settings)}*" if topic["topic"] == any_reply else topic["topic"]
+        )
+        needed = ("Read", "Write") if name in read else ("Write",)
         if missing := [one for one in needed if not _allows(topic, one)]:
             lacking.append(f"{' and '.join(missing)} on {name}")
     for group in (settings.kafka_group, f"{settings.kafka_group}.recall"):

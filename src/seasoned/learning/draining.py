@@ -43,7 +43,7 @@ class Drainer:
     def _start(self, tasks: asyncio.TaskGroup, due: list[tuple[str, str | None]]) -> None:
         self._sought_after.clear()
         for lane, model in due:
-            if lane in self._draining or self._resting(model):
+            if lane in self._draining or self._resting(lane, model):
                 continue
             if self._lanes[model] >= _LANES_A_MODEL:
                 self._sought_after.add(model)
@@ -52,8 +52,8 @@ class Drainer:
             self._lanes[model] += 1
             tasks.create_task(self._drain(lane, model))
 
-    def _resting(self, model: str | None) -> bool:
-        return model is not None and self._judges.line(model).resting
+    def _resting(self, lane: str, model: str | None) -> bool:
+        return model is not None and self._judges.line(model).rest(lane) > 0
 
     async def _drain(self, lane: str, model: str | None) -> None:
         try:
@@ -79,7 +79,7 @@ class Drainer:
             window = min(window, share)
             if model in self._sought_after and monotonic() > ends:
                 return
-            if len(flying) <= window * 2 // 3 and window and not self._resting(model):
+            if len(flying) <= window * 2 // 3 and window and not self._resting(lane, model):
                 await self._top_up(tasks, flying, lane, model, window - len(flying))
             if not flying:
                 return

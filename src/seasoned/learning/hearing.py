@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from time import monotonic
 
 import structlog
@@ -32,7 +32,7 @@ _ASK_FOR_LEASE_EVERY = 0.1
 _LEASE_PATIENCE = 10
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Hearing:
     """An admitted, masked event, with all that is known about it."""
 
@@ -48,10 +48,13 @@ class Hearing:
     def agent(self) -> tuple[str, str]:
         return self.job.case.event.tenant, self.known.agent[0]
 
+    @cached_property
+    def lane(self) -> str:
+        return digest(*self.agent, self.admitted.model or "")
+
     def deferred(self, reason: str, cause: str | None = None, *, wait: float) -> Conclusion:
-        model = self.admitted.model
-        lane = digest(*self.agent, model or "")
-        deferral = Deferral(self.job.case.key, lane, model, wait, self.job.payload())
+        job, model = self.job, self.admitted.model
+        deferral = Deferral(job.case.key, self.lane, model, wait, job.payload())
         return replace(self.start.ended("deferred", reason, cause), deferral=deferral)
 
 
@@ -74,7 +77,7 @@ class Hearings:
     async def hear(self, hearing: Hearing, model: str) -> Fate:
         line = self._judges.line(model)
         try:
-            line.check()
+            line.check(hearing.lane)
             if isinstance(hearing.job.case.event, Reply):
                 return await self._hear_reply(hearing, line)
             return await self._hear_work(hearing, line)
@@ -95,7 +98,7 @@ class Hearings:
         name = "kind", *hearing.agent, hearing.job.case.kind or ""
         async with self._turn(hearing, self._alone[name]):
             if (await cite()).new_kind:
-                async with self._leased(line, *name), self._turn(hearing, line.slots):
+                async with self._leased(hearing, line, *name), self._turn(hearing, line.slots):
                     if (citation := await cite()).new_kind:
                         return await self._judge(hearing, line, citation)
         async with self._turn(hearing, line.slots):
@@ -106,7 +109,7 @@ class Hearings:
         name, case = ("person", *hearing.agent), hearing.job.case
         async with (
             self._turn(hearing, self._alone[name]),
-            self._leased(line, *name),
+            self._leased(hearing, line, *name),
             self._turn(hearing, line.slots),
         ):
             pool, id = self._context.database.pool, hearing.known.agent_id
@@ -132,6 +135,7 @@ class Hearings:
                     citation,
                     hearing.masker,
                     hearing.found,
+                    hearing.lane,
                 )
                 conclusion = hearing.start.teaching(taught, hearing.admitted)
             except BadVerdict as error:
@@ -148,9 +152,9 @@ class Hearings:
         return queue.turn(hearing.size, None if waits else self._pressure)
 
     @asynccontextmanager
-    async def _leased(self, line: Line, *name: str) -> AsyncIterator[None]:
+    async def _leased(self, hearing: Hearing, line: Line, *name: str) -> AsyncIterator[None]:
         """The same turn among all the workers."""
-        line.check()
+        line.check(hearing.lane)
         lease = Lease(self._context.database, *name)
         began = monotonic()
         while not await lease.take():

@@ -34,6 +34,7 @@ V = TypeVar("V", bound=BaseModel)
 
 _log = structlog.get_logger()
 _FAILURES_TO_REST = 3
+_FEW_LANES = 4
 _REST = 5
 _SHORT_WAIT = 5
 _LONGEST_WAIT = 3600
@@ -51,7 +52,10 @@ class Resting(Exception):
 
 
 class Line:
-    """The way to one model: its share of calls in flight, and a rest when it keeps failing."""
+    """The way to one model: its share of calls in flight, and a rest when it keeps failing.
+
+    While only a few lanes meet failures, their events may be the cause, and only they rest.
+    """
 
     def __init__(self, endpoint: Endpoint, concurrency: int) -> None:
         self.endpoint = endpoint
@@ -59,20 +63,23 @@ class Line:
         self._failures = 0
         self._cause = ""
         self._rest_until = self._slow_until = 0.0
+        self._failing: dict[str | None, float] = {}  # lane to when its own rest ends
 
-    @property
-    def resting(self) -> bool:
-        return time.monotonic() < self._rest_until
+    def rest(self, lane: str | None = None) -> float:
+        """For how many more seconds the model is left alone."""
+        return max(0, max(self._rest_until, self._failing.get(lane, 0)) - time.monotonic())
 
-    def check(self) -> None:
-        if self.resting:
-            raise Resting(self._cause, self._rest_until - time.monotonic())
+    def check(self, lane: str | None = None) -> None:
+        if wait := self.rest(lane):
+            raise Resting(self._cause, wait)
 
-    async def call(self, ask: Callable[[Endpoint], Awaitable[Answer[V]]]) -> Answer[V]:
+    async def call(
+        self, ask: Callable[[Endpoint], Awaitable[Answer[V]]], lane: str | None = None
+    ) -> Answer[V]:
         model = self.endpoint.model
         while (wait := self._slow_until - time.monotonic()) > 0:  # noqa: ASYNC110
             await asyncio.sleep(wait)
-        self.check()
+        self.check(lane)
         started = time.monotonic()
         try:
             with tracing.span("judge") as span:
@@ -80,17 +87,21 @@ class Line:
                 answer = await ask(self.endpoint)
         except ModelUnavailable as error:
             _count(model, "unavailable", error.usage)
-            raise Resting(error.cause, self._failed(error), error.usage) from None
+            raise Resting(error.cause, self._failed(error, lane), error.usage) from None
         except BadVerdict as error:
-            self._failures = 0
+            self._answered()
             _count(model, "invalid", error.usage)
             raise
-        self._failures = 0
+        self._answered()
         _count(model, "ok", answer.usage)
         metrics.MODEL_SECONDS.labels(model).observe(time.monotonic() - started)
         return answer
 
-    def _failed(self, error: ModelUnavailable) -> float:
+    def _answered(self) -> None:
+        self._failures = 0
+        self._failing.clear()
+
+    def _failed(self, error: ModelUnavailable, lane: str | None) -> float:
         """Returns how long the event that met this failure should wait."""
         now, wait = time.monotonic(), min(error.retry_after or 0, _LONGEST_WAIT)
         self._failures += 1
@@ -98,9 +109,12 @@ class Line:
         if 0 < wait <= _SHORT_WAIT:
             self._slow_until = max(self._slow_until, now + wait)
         elif wait or self._failures >= _FAILURES_TO_REST:
-            if not self.resting:
+            if not self.rest(lane):
                 _log.warning("model_unavailable", model=self.endpoint.model, cause=error.cause)
-            self._rest_until = max(self._rest_until, now + (wait or _REST))
+            if wait or len(self._failing) >= _FEW_LANES:
+                self._rest_until = max(self._rest_until, now + (wait or _REST))
+            else:
+                self._failing[lane] = now + _REST
         return wait or 1
 
 
@@ -146,6 +160,7 @@ class Judges:
         citation: Citation,
         masker: Masker,
         found: Found | None,
+        lane: str | None = None,
     ) -> tuple[Taught, Usage]:
         """Raises `Resting` or `BadVerdict`. The caller holds one of the line's slots."""
         event, kind, cited = case.event, case.kind, citation.lessons
@@ -153,13 +168,14 @@ class Judges:
         shown = [replace(one.shown, lesson=self._mask(masker, one.shown.lesson)) for one in cited]
         if isinstance(event, Reply):
             reply = await line.call(
-                lambda endpoint: self.judge.reply(endpoint, event, kind, citation.kinds, shown)
+                lambda endpoint: self.judge.reply(endpoint, event, kind, citation.kinds, shown),
+                lane,
             )
             meant = _masked(reply.verdict, masker, found, "kind", "decision", "reason")
             return taught_by_reply(case, meant, cited, admitted, datetime.now(UTC)), reply.usage
         if not isinstance(event, Work) or not (kind or cited):
             return Taught(skip="no_kind"), Usage()
-        work = await line.call(lambda endpoint: self.judge.work(endpoint, event, kind, shown))
+        work = await line.call(lambda endpoint: self.judge.work(endpoint, event, kind, shown), lane)
         verdict = _masked(work.verdict, masker, found, "lesson")
         model = line.endpoint.model
         return taught_by_work(case, verdict, cited, model, datetime.now(UTC)), work.usage

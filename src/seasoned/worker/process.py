@@ -45,7 +45,15 @@ async def run(settings: Settings) -> None:
             _measure_backlog(context),
         ]
         if listener:
-            app = FastAPI(openapi_url=None)
+            app = FastAPI(
+                openapi_url=None,
+                telemetry={
+                    "tracing": False,
+                    "metrics": False,
+                    "logs": False,
+                    "auto_configure": False,
+                },
+            )
             app.include_router(probes(context, intake.stalled, lambda: _kafka(intake)))
             parts.append(web.serve(app, listener))
         _log.info("worker_started", group=settings.kafka_group, port=port)
