@@ -32,8 +32,7 @@ class Rewording:
         return self._filing(one)
 
     def kind(self, kind: str) -> str:
-        spaced = self._clean(kind).replace("_", " ")
-        return normal_kind(self._clean(spaced))
+        return normal_kind(self._clean(kind))
 
     def _entry(self, entry: Entry) -> Entry:
         if isinstance(entry, Filing):

@@ -127,7 +127,7 @@ def mask_event(event: Event, masker: Masker) -> tuple[Event, str | None, Found]:
         texts["failure"] = {"reason": event.failure.reason}
     masked, found = masker.mask_fields({name: value for name, value in texts.items() if value})
 
-    kind = normal_kind(masked.pop("kind", "")) or None
+    kind = masker.redact(normal_kind(masked.pop("kind", ""))) or None
     masked |= {"id": "masked", "ticket": None, "labels": [], "responsibility": kind}
     if not isinstance(event, Reply) and event.steps:
         steps = zip(event.steps, masked["steps"], strict=True)

@@ -1,10 +1,13 @@
 """The two ways to take something off the record, for the law's sake. Both are audited."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from seasoned.domain.errors import SeasonedError
 from seasoned.domain.rewording import Rewording
 from seasoned.domain.rewriting import join
+from seasoned.domain.words import MAX_KIND_CHARS, normal_kind
 from seasoned.learning.context import Context
 from seasoned.learning.preparing import Job
 from seasoned.masking import Masker, fingerprint
@@ -24,6 +27,10 @@ async def redact(context: Context, text: str, by: str) -> Redacted:
     # From this commit on, no write brings the text in, so one pass over the rest is enough.
     async with database.transaction(alone=True) as connection:
         await controls.add_redaction(connection, fingerprint(text, database.salt))
+        # In a kind, or in the name of a tool, its words are joined by underscores.
+        if "_" in (joined := normal_kind(text)) and len(text) <= MAX_KIND_CHARS:
+            with suppress(SeasonedError):  # Too short to be told from other text.
+                await controls.add_redaction(connection, fingerprint(joined, database.salt))
         await controls.audit(connection, "redact", by, {"characters": len(text)})
     masker = await context.masker()
     done = Redacted()
