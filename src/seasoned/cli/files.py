@@ -14,7 +14,10 @@ def lines(path: Path, limit: int = -1) -> Iterator[bytes]:
     source = sys.stdin.fileno() if path == STDIN else path
     try:
         # Bytes that are not UTF-8 pass through, for the reader of the line to refuse.
-        with open(source, encoding="utf-8-sig", errors="surrogateescape") as file:
+        # Standard input stays open: uvloop aborts the process if it is handed descriptor 0.
+        with open(
+            source, encoding="utf-8-sig", errors="surrogateescape", closefd=path != STDIN
+        ) as file:
             while line := file.readline(limit):
                 yield line.rstrip("\n").encode(errors="surrogateescape")
                 while line and not line.endswith("\n"):
