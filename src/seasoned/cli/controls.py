@@ -50,7 +50,7 @@ def resume(
         if not await pausing.resume(context, tenant, agent, direct.user()):
             complain(f"{_whom(tenant, agent)} has no pause of its own to lift")
         elif not as_json:
-            say(f"Lifted the pause on {_whom(tenant, agent)}.")
+            say(f"Resumed {_whom(tenant, agent)}.")
         await _show_pauses(context, as_json)
 
     direct.with_context(work)

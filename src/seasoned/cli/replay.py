@@ -12,6 +12,7 @@ import typer
 from seasoned.cli import direct, options
 from seasoned.cli.output import AsJson, complain, counted, print_json, progress, say, table
 from seasoned.domain.errors import SeasonedError
+from seasoned.settings import Settings, load
 
 if TYPE_CHECKING:
     from seasoned.learning.context import Context
@@ -70,6 +71,8 @@ def replay(
     scope = Scope(since=since, until=until, tenant=tenant, agent=agent, model=model, limit=limit)
     if since and until and since >= until:
         raise SeasonedError("--since should be before --until")
+    if load(Settings).config is None:
+        complain("SEASONED_CONFIG is not set: no roster's models, opt-outs or masking rules apply")
     if apply is not None:
         if estimate or scope != Scope():
             raise SeasonedError("--apply takes a whole plan; choose the events when you make it")
@@ -90,7 +93,7 @@ def _estimate(scope: "Scope", as_json: bool) -> None:
         return
     calls = counted(found.model_calls, "model call")
     say(f"{counted(found.events, 'event')} to replay: {calls}, about {found.tokens:,} tokens.")
-    say(f"{counted(found.past_retention, 'event')} past Kafka's retention would stay as filed.")
+    say(f"Past Kafka's retention, and so left unchanged: {counted(found.past_retention, 'event')}.")
     _say_left(found.left)
 
 
