@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 import httpx
 import psutil
 
-from tests.faults import altered, audit, mesh, workload
+from seasoned.local.server import Server
+from tests.faults import altered, audit, harm, mesh, workload
 from tests.faults.provider import Provider
 from tests.faults.reviewer import Reviewer
 from tests.support import eventually
@@ -19,16 +20,17 @@ from tests.support.stack import open_stack
 
 STOP_SECONDS = 20
 _PATIENCE = 180
+_FROZEN_SECONDS = 20  # Longer than a worker's session in the group, and than a lease.
 
 
 @dataclass(frozen=True)
 class Plan:
-    """Each fault of a process comes `repeats` times. The last three are in seconds."""
+    """A `thorough` round repeats some faults and adds slow ones. The last three are seconds."""
 
     events: int = 10_000
     seed: int = 1
     break_acking: bool = False
-    repeats: int = 3
+    thorough: bool = True
     model_outage: float = 60
     bad_spell: float = 10
     judge_timeout: float = 10
@@ -66,9 +68,12 @@ class _Round:
         self.services += [self.stack.spawn("serve"), self.stack.spawn("serve")]
         self.workers += [self.spawn_worker(), self.spawn_worker()]
         await self.all_answer(200)
-        faults = [self.kill_a_worker, self.swap_a_worker] * self.plan.repeats
-        faults += [self.kill_a_service, self.restart_kafka, self.restart_postgres]
+        faults = [self.kill_a_worker, self.swap_a_worker, self.kill_a_service]
+        faults += [self.restart_kafka, self.restart_postgres]
         faults += [self.model_outage, self.throttle, self.hang]
+        if self.plan.thorough:
+            faults += [self.kill_a_worker, self.swap_a_worker] * 2
+            faults += [self.freeze_a_worker, self.kill_kafka, self.kill_postgres]
         self.pick.shuffle(faults)
         async with _beside(self.reviewer.run()), _beside(self.weigh()):
             async with asyncio.TaskGroup() as self.background:
@@ -132,20 +137,33 @@ class _Round:
         await self.all_answer(200)
         self.background.create_task(self.stop(self.take(self.workers)))
 
+    async def freeze_a_worker(self):
+        """It wakes up with events in flight that have gone to the other worker."""
+        with harm.frozen([psutil.Process(self.pick.choice(self.workers).process.pid)]):
+            await asyncio.sleep(_FROZEN_SECONDS)
+        await self.all_answer(200)
+
     async def kill_a_service(self):
         self.take(self.services).kill()
         self.services.append(self.stack.spawn("serve"))
         await self.all_answer(200)
 
     async def restart_kafka(self):
-        await self.restart(self.kafka)
+        await self.restart(self.kafka, Server.stop)
+
+    async def kill_kafka(self):
+        await self.restart(self.kafka, harm.crash)
 
     async def restart_postgres(self):
-        await self.restart(self.postgres)
+        await self.restart(self.postgres, Server.stop)
         await self.still_reviews()
 
-    async def restart(self, server):
-        await asyncio.to_thread(server.stop)
+    async def kill_postgres(self):
+        await self.restart(self.postgres, harm.crash)
+        await self.still_reviews()
+
+    async def restart(self, server, stop):
+        await asyncio.to_thread(stop, server)
         try:
             await self.all_answer(503)
             await self.all_answer(200, "/healthz")

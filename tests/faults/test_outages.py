@@ -1,13 +1,13 @@
 """Servers that go away. They are this module's own."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 
-import psutil
 import pytest
 
 from seasoned.local import Kafka, Postgres
 from tests.faults import mesh
+from tests.faults.harm import frozen, processes_of
 from tests.faults.provider import hang
 from tests.faults.round import STOP_SECONDS, Plan, play
 from tests.faults.workload import ROSTER, Workload, run_result
@@ -28,26 +28,11 @@ def servers(tmp_path_factory):
         yield servers
 
 
-@contextmanager
-def frozen(server):
-    """It keeps its connections and answers nothing, as behind a broken network."""
-    processes = psutil.Process(server.process._keeper.pid).children(recursive=True)
-    try:
-        for process in processes:
-            with suppress(psutil.NoSuchProcess):
-                process.suspend()
-        yield
-    finally:
-        for process in processes:
-            with suppress(psutil.NoSuchProcess):
-                process.resume()
-
-
 @pytest.mark.timeout(600)
 def test_a_short_round_of_every_fault_loses_nothing_and_recalls_no_retired_lesson(
     tmp_path, servers
 ):
-    plan = Plan(events=600, seed=5, repeats=1, model_outage=4, bad_spell=2, judge_timeout=2)
+    plan = Plan(600, seed=5, thorough=False, model_outage=4, bad_spell=2, judge_timeout=2)
     report = play(plan, tmp_path, *servers, print)
     assert report.complaints == []
     assert report.figures["model calls"].keys() == {"verdict", "prose", "401", "429", "hung"}
@@ -67,12 +52,12 @@ def test_silent_servers_show_in_readyz_and_keep_no_process_from_ending(tmp_path,
         events = [run_result(kind, "agent-0", kind) for kind in ("refund", "exchange")]
         wait_for(mesh.send(stack.settings, [Workload().add(event, "filed") for event in events]))
         until(lambda: model.in_flight == 2)
-        with frozen(postgres):
+        with frozen(processes_of(postgres)):
             readiness(503)
         readiness(200)
-        with frozen(kafka):
+        with frozen(processes_of(kafka)):
             readiness(503)
-            with frozen(postgres), ThreadPoolExecutor() as threads:
+            with frozen(processes_of(postgres)), ThreadPoolExecutor() as threads:
                 for one in processes:
                     one.process.terminate()
                 codes = threads.map(lambda one: one.process.wait(STOP_SECONDS), processes)
