@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from uuid import uuid4
 
-from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
+from aiokafka import AIOKafkaConsumer
 from aiokafka.errors import KafkaError
 from pydantic_core import from_json, to_json
 
@@ -18,6 +18,8 @@ from seasoned.kafka import connection, topics
 from seasoned.kafka.publishing import send_event
 from seasoned.settings import KafkaSettings
 
+_SILENCE_SECONDS = 2
+
 
 class OverKafka:
     def __init__(self, settings: KafkaSettings, tenant: str, agent: str) -> None:
@@ -26,14 +28,18 @@ class OverKafka:
         self._requests = topics.recall_topic(settings)
         self._replies = topics.reply_topic(settings, tenant, agent)
         self._waiting: dict[bytes, asyncio.Future[bytes]] = {}
+        self._unanswered = asyncio.Event()
         self._ensured: set[str] = set()
-        self._asking = Line(self._open_for_recall)
+        self._listening = Line(self._listen)
+        self._asking = Line(lambda: connection.producer(settings, acks=1))
         self._publishing = Line(lambda: connection.producer(settings))
 
     async def connect(self) -> None:
+        await self._listening.get()
         await self._asking.get()
 
     async def recall(self, query: RecallQuery, traceparent: str | None) -> Recalled:
+        await self._listening.get()
         producer, id = await self._asking.get(), uuid4().hex
         request = to_json({"id": id, **self._address, **vars(query)})
         headers = [("traceparent", traceparent.encode())] if traceparent else None
@@ -41,6 +47,9 @@ class OverKafka:
         try:
             await producer.send_and_wait(self._requests, request, headers=headers)
             reply = from_json(await replied)
+        except asyncio.CancelledError:
+            self._unanswered.set()
+            raise
         except KafkaError as error:
             raise SeasonedError(f"Kafka did not take the request: {error}") from None
         finally:
@@ -62,10 +71,11 @@ class OverKafka:
         await self.publish(event, None)
 
     async def aclose(self) -> None:
-        await asyncio.gather(self._asking.aclose(), self._publishing.aclose())
+        lines = self._listening, self._asking, self._publishing
+        await asyncio.gather(*(line.aclose() for line in lines))
 
     @asynccontextmanager
-    async def _open_for_recall(self) -> AsyncIterator[AIOKafkaProducer]:
+    async def _listen(self) -> AsyncIterator[None]:
         settings = self._settings
         missing = await topics.missing_topics(settings, [self._requests, self._replies])
         if self._requests in missing:
@@ -75,20 +85,29 @@ class OverKafka:
             )
         if missing:
             await topics.ensure_topics(settings, missing)
-        async with (
-            connection.consumer(settings, self._replies, auto_offset_reset="latest") as consumer,
-            connection.producer(settings, acks=1) as producer,
-        ):
+        async with connection.consumer(
+            settings, self._replies, auto_offset_reset="latest"
+        ) as consumer:
             # "The end" must be an offset before a request goes out, or its reply could precede it.
             async with connection.answering(settings):
                 for partition in consumer.assignment():
                     await consumer.position(partition)
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._read(consumer))
-                yield producer
+                group.create_task(self._break_when_silent())
+                yield
+
+    async def _break_when_silent(self) -> None:
+        """The reply topic may have been deleted. Listening anew creates it again."""
+        self._unanswered.clear()
+        while not self._unanswered.is_set():  # Any reply clears it, however late.
+            await self._unanswered.wait()
+            await asyncio.sleep(_SILENCE_SECONDS)
+        raise SeasonedError("no reply came")
 
     async def _read(self, consumer: AIOKafkaConsumer) -> None:
         """Each process of an agent reads all its replies, and keeps those that it asked for."""
         async for record in consumer:
+            self._unanswered.clear()
             if (replied := self._waiting.get(record.key)) and not replied.done():
                 replied.set_result(record.value)

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from seasoned.client import Client, Recalled, SeasonedError
+from seasoned.kafka import connection, topics
 from tests.support import eventually
 
 
@@ -126,6 +127,23 @@ async def test_a_missing_recall_topic_is_named(connect, agent, caplog):
     async with connect("kafka", experience_prefix=agent) as client:
         assert await client.recall("a vase") == Recalled()
     assert f"the topic {agent}.recall is missing" in warnings(caplog)
+
+
+async def test_recall_comes_back_after_the_reply_topic_was_deleted(connect, stack, agent):
+    async def answered():
+        return (await client.recall(kind="refund")).episodes
+
+    async def deleted():
+        return await topics.missing_topics(stack.settings, [topic])
+
+    topic = topics.reply_topic(stack.settings, "default", agent)
+    memory = {"kind": "refund", "outcome": "worked"}
+    stack.http.post(f"/api/agents/{agent}/experience", json=memory).raise_for_status()
+    async with connect("kafka", timeout=1) as client, connection.admin(stack.settings) as admin:
+        await eventually(answered)
+        await admin.delete_topics([topic])
+        await eventually(deleted)
+        assert await eventually(answered, 60)
 
 
 async def test_a_closed_client_says_so(client):
