@@ -73,7 +73,10 @@ def list_experience(
                 for one in found["episodes"]
             ],
         )
-    say(f"{len(found['episodes']):,} of {counted(found['total'], 'episode')}.")
+    if found["total"] or query or outcome or review:
+        say(f"{len(found['episodes']):,} of {counted(found['total'], 'episode')}.")
+    else:
+        say(f"{agent} has no episodes in this tenant; check the name and --tenant.")
 
 
 def _full_id(remote: "Remote", path: str, start: str) -> str:

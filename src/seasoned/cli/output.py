@@ -8,7 +8,9 @@ from typing import Annotated
 import typer
 from pydantic_core import to_json
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
+from rich.padding import Padding
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
@@ -16,6 +18,7 @@ from rich.text import Text
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 _WIDTH_OF_A_PIPE = 160
+_COLUMN = 40
 _CONTROLS = (*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _SURROGATES = range(0xD800, 0xE000)  # from an argument that is not UTF-8
 _INERT = dict.fromkeys((*_CONTROLS, *_SURROGATES), "\ufffd")
@@ -37,12 +40,38 @@ def print_json(value: object) -> None:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Where columns of prose would get too narrow to read, the prose goes under its row."""
+    console = Console(width=None if sys.stdout.isatty() else _WIDTH_OF_A_PIPE)
+    cells = [["" if one is None else str(one).translate(_INERT) for one in row] for row in rows]
+    widths = [min(max(map(cell_len, one)), _COLUMN) for one in zip(headings, *cells, strict=True)]
+    prose = [heading in _WRAPPED for heading in headings]
+    if any(prose) and sys.stdout.isatty() and sum(widths) + 3 * len(widths) > console.width:
+        _stacked(console, headings, cells, widths)
+        return
     shown = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for heading in headings:
-        shown.add_column(heading, overflow="fold", max_width=None if heading in _WRAPPED else 40)
+    for heading, wraps in zip(headings, prose, strict=True):
+        shown.add_column(heading, overflow="fold", max_width=None if wraps else _COLUMN)
+    for row in cells:
+        shown.add_row(*map(Text, row))
+    console.print(shown)
+
+
+def _stacked(
+    console: Console, headings: Sequence[str], rows: Sequence[Sequence[str]], widths: Sequence[int]
+) -> None:
+    def line(row: Sequence[str]) -> str:
+        return "  ".join(
+            cell + " " * (width - cell_len(cell))
+            for heading, cell, width in zip(headings, row, widths, strict=True)
+            if heading not in _WRAPPED
+        ).rstrip()
+
+    console.print(Text(line(headings), "bold"))
     for row in rows:
-        shown.add_row(*(Text("" if one is None else str(one).translate(_INERT)) for one in row))
-    Console(width=None if sys.stdout.isatty() else _WIDTH_OF_A_PIPE).print(shown)
+        console.print(Text(line(row)))
+        for heading, cell in zip(headings, row, strict=True):
+            if heading in _WRAPPED and cell:
+                console.print(Padding.indent(Text.assemble((f"{heading}: ", "dim"), cell), 4))
 
 
 def counted(number: int, noun: str) -> str:

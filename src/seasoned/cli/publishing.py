@@ -101,7 +101,7 @@ async def _publish(settings: Settings, paths: Sequence[Path], *, keep_ids: bool)
                         headers = tracing.carried(data.get("traceparent"))
                         sent.append(await send_event(producer, settings, event, headers))
                     except Unreadable as error:
-                        published.refuse(path, number, str(error))
+                        published.refuse(path, number, files.cause(error))
                         continue
                     published.count += 1
                     if keep_ids:

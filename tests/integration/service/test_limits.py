@@ -113,7 +113,7 @@ def test_a_token_may_have_only_so_many_bytes_under_way(stack, desk):
     with ExitStack() as lines:
         for _ in range(8):
             lines.enter_context(connect(stack)).sendall(head(token.secret, 4 * MIB))
-        # A request of the wait may be under way as the last line arrives, and have that refused.
+        # The last line is itself refused if it arrives beside one of these requests.
         while token.http.post(EVENTS, json=[]).is_success:
             lines.enter_context(connect(stack)).sendall(head(token.secret, 4 * MIB))
         assert "under way" in problem(token.http.post(EVENTS, json=[]), 429)

@@ -5,11 +5,12 @@ import hashlib
 import json
 import time
 from contextlib import asynccontextmanager
+from datetime import datetime
 
 import pytest
 from aiokafka import TopicPartition
 
-from seasoned.kafka import connection, topics
+from seasoned.kafka import connection, reading, topics
 from tests.integration.service.desk import Desk, measured, ok, unique
 from tests.support import eventually
 
@@ -43,6 +44,7 @@ async def listening(stack, topic):
             record = await asyncio.wait_for(consumer.getone(), 60)
             reply = json.loads(record.value)
             assert record.key.decode() == reply["id"]
+            hear.written = reading.timestamp(record.timestamp)
             return reply
 
         yield hear
@@ -81,13 +83,17 @@ async def test_reply_to_is_honoured_only_for_a_listed_topic_and_its_tenants(stac
 
 async def test_missing_reply_topics_delay_nobody_and_are_not_created(stack, desk, ask, hear):
     before = measured(stack.services, DROPPED, reason="no_reply_topic")
-    ghosts = [unique("ghost") for _ in range(300)]  # More than are answered at once.
+    ghosts = [unique("ghost") for _ in range(130)]  # More than are answered at once.
     await asyncio.gather(*(ask(ghost, agent=ghost) for ghost in ghosts))
     await ask("real")
     assert (await hear())["id"] == "real"
+    answered = hear.written
     await eventually(
         lambda: measured(stack.services, DROPPED, reason="no_reply_topic") == before + len(ghosts)
     )
+    given_up = [json.loads(line) for line in stack.logs().splitlines() if desk.tenant in line]
+    assert {line["event"] for line in given_up} == {"reply_topic_missing"}
+    assert all(answered < datetime.fromisoformat(line["timestamp"]) for line in given_up)
     names = [topics.reply_topic(stack.settings, desk.tenant, ghost) for ghost in ghosts]
     assert await topics.missing_topics(stack.settings, names) == names
 
