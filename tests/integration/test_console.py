@@ -13,13 +13,18 @@ import pytest
 from aiokafka import AIOKafkaProducer
 from playwright.sync_api import expect
 
+from seasoned.store import tokens
+from seasoned.store.database import open_pool
 from tests.support import shop
 from tests.support.browser import chromium, watched_page
 from tests.support.model import Http, ScriptedModel
 from tests.support.stack import OWNER, open_stack, until, wait_for
 
 MARKUP = '<img src="x" onerror="document.title=1"><script>alert(1)</script><b>bold</b> &amp; `x`'
-ROSTER = shop.ROSTER | {"agents": shop.ROSTER["agents"] | {"locked_out": {"model": "locked"}}}
+ROSTER = shop.ROSTER | {
+    "agents": shop.ROSTER["agents"] | {"locked_out": {"model": "locked"}},
+    "budget": {"tenants": {shop.TENANT: 250_000, "frugal": 0}},
+}
 
 
 def script(call):
@@ -102,6 +107,14 @@ def remember(stack, tenant, kind, lesson, agent="clerk", outcome="worked", **mor
     )
 
 
+def in_database(stack, change, *arguments):
+    async def run():
+        async with open_pool(stack.settings) as pool:
+            return await change(pool, *arguments)
+
+    return wait_for(run())
+
+
 def stored(stack, tenant, episode):
     return stack.get(f"/api/agents/clerk/experience/{episode['id']}", tenant)
 
@@ -150,9 +163,13 @@ def test_colours_follow_the_systems_light_or_dark(page):
 
 
 def test_only_an_operator_or_the_owner_gets_in_and_a_revoked_token_is_signed_out(page, stack):
-    create = ("token", "create", "--tenant", shop.TENANT)
-    operator = stack.json(*create, "returns-desk")["token"]
-    agent = stack.json(*create, "bot", "--agent", "support_agent")["token"]
+    operator, agent = (
+        in_database(stack, tokens.create, tokens.Token(tenant=shop.TENANT, **one))
+        for one in (
+            {"name": "returns-desk", "role": "operator"},
+            {"name": "bot", "role": "agent", "agent": "support_agent"},
+        )
+    )
     page.goto(address("queue", "someone-else"))
     enter(page, "wrong-tökén-✓")
     expect(page.get_by_role("alert")).to_have_text("This token is not valid.")
@@ -166,7 +183,7 @@ def test_only_an_operator_or_the_owner_gets_in_and_a_revoked_token_is_signed_out
     expect(page.get_by_role("link", name="Regrade")).to_have_count(0)
     assert operator not in page.url
 
-    stack.run("token", "revoke", "returns-desk")
+    in_database(stack, tokens.revoke, "returns-desk")
     page.keyboard.press("3")
     expect(page.get_by_role("alert")).to_contain_text("no longer valid")
     expect(page.get_by_text(shop.REFUND)).to_have_count(0)
@@ -357,6 +374,37 @@ def test_markup_is_shown_as_text_in_every_view(page, stack):
         expect(made_by_text).to_have_count(0)
 
 
+def test_the_longest_names_and_lessons_stay_inside_a_narrow_window(page, stack):
+    name, lesson = "w" * 200, "w" * 4000
+    remember(stack, name, name, lesson, name, "failed", steps=[name], input=lesson)
+    page.set_viewport_size({"width": 360, "height": 700})
+    sign_in(page, "queue", name)
+    rows(page).click()
+    reading(page, lesson)
+    for view in ("queue", "agents", "lessons", "record", "feed", "events"):
+        if view != "queue":
+            page.goto(address(view, name, agent=name, only="tenant"))
+        expect(page.locator("main")).to_contain_text(name)
+        settle(page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, view
+
+
+def test_the_console_works_behind_a_proxy_that_strips_a_prefix(page):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.route(
+        "**/tools/**",
+        lambda route: route.continue_(url=route.request.url.replace("/tools/", "/", 1)),
+    )
+    page.goto("/tools" + address("queue"))
+    enter(page, OWNER)
+    reading(page, shop.REFUND)
+    page.get_by_role("link", name="API").click()
+    expect(page.locator("main")).to_contain_text("/api/review-queue")
+    assert page.url.endswith("/tools/docs")
+    assert [url for url in asked if "/tools/" not in url] == []
+
+
 def test_the_browser_itself_refuses_markup_from_a_string(watched):
     page, faults = watched
     page.goto("/")
@@ -448,12 +496,18 @@ def test_failed_and_deferred_events_show_their_cause_and_place(page, stack, tena
     assert deferred["state"] == "deferred"
 
 
-def test_spend_adds_up_to_what_the_service_reports(page, stack):
+def test_spend_adds_up_and_says_when_a_budget_is_used_up(page, stack):
     spend = stack.get("/api/spend", shop.TENANT)["spend"]
     tokens = sum(one["prompt_tokens"] + one["completion_tokens"] for one in spend)
     sign_in(page, "spend", only="tenant")
     expect(page.locator(".figures dd").first).to_have_text(f"{tokens:,}")
-    expect(page.locator("tbody tr")).to_contain_text([one["agent"] for one in spend])
+    agents = page.get_by_role("group", name="Spend").locator("tbody tr")
+    expect(agents).to_contain_text([one["agent"] for one in spend])
+    budgets = page.get_by_role("group", name="Budgets")
+    expect(budgets).to_contain_text("250,000")
+    expect(budgets).not_to_contain_text("Used up")
+    page.goto(address("spend", "frugal", only="tenant"))
+    expect(budgets).to_contain_text("Used up")
 
 
 def test_each_view_says_so_when_it_has_nothing_to_show(page, tenant):

@@ -66,10 +66,13 @@ export const tabs = (label, links) =>
 /** A column is `[title, cell of a row, "number" to set it right]`. */
 export function table(label, columns, rows) {
   const head = columns.map(([title, , sort]) => h("th", { scope: "col", class: sort }, title));
-  const cells = (row) => columns.map(([, cell, sort]) => h("td", { class: sort }, cell(row)));
+  const cells = (row) =>
+    columns.map(([title, cell, sort]) =>
+      h("td", { class: sort, "data-title": title }, h("div", cell(row))),
+    );
   return h(
     "div.scrolls",
-    { tabindex: 0, role: "region", "aria-label": label },
+    { tabindex: 0, role: "group", "aria-label": label },
     h(
       "table",
       h("thead", h("tr", head)),

@@ -69,6 +69,11 @@ export function lessonBrowser({ api, params }, { list, nothing, isQueue, onDecid
     else if (by < 0 && offset > 0) turnTo(Math.max(0, offset - PAGE), -1);
   }
 
+  function showDetail() {
+    detail.focus({ preventScroll: true });
+    detail.scrollIntoView();
+  }
+
   function back() {
     reading(false);
     rows.querySelector("[aria-current]")?.focus();
@@ -131,7 +136,7 @@ export function lessonBrowser({ api, params }, { list, nothing, isQueue, onDecid
         if (button && shown.revision !== episode.revision) {
           fill(button, [...row(shown).firstChild.childNodes]);
         }
-        if (focus && !button?.checkVisibility()) queueMicrotask(() => detail.focus());
+        if (focus && !button?.checkVisibility()) queueMicrotask(showDetail);
         const send = (decision) => api(path, { method: "PATCH", body: decision });
         const bar = decisionBar(shown, { send, onSaved, onStale, region: body, ...carried });
         return lessonDetail(shown, history, bar);

@@ -55,11 +55,11 @@ function report({ actions, model, tokens, unanswered, ...counts }) {
       ["Would retire", number(counts.retired)],
       ["Would merge", number(counts.merged)],
       ["Would keep", number(counts.kept)],
-      [["Tokens of ", name(model)], number(tokens)],
+      ["Tokens", number(tokens)],
     ]),
     unanswered > 0 &&
       h("p.problem", `The model gave no verdict on ${count(unanswered, "lesson")}.`),
-    h("p.quiet", prose(APPLY)),
+    h("p.quiet", "Judged by ", name(model), ". ", prose(APPLY)),
     h(
       "div.card",
       paged(sorted, PAGE, (page) => table("Proposed actions", columns, page)),

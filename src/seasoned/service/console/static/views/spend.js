@@ -3,7 +3,7 @@
 import { shareBar } from "../lib/charts.js";
 import { h } from "../lib/dom.js";
 import { number, percent, sum } from "../lib/format.js";
-import { choice, figures, heading, name, paged, table } from "../lib/parts.js";
+import { badge, card, choice, figures, heading, name, paged, table } from "../lib/parts.js";
 import { vary } from "../lib/route.js";
 import { empty, loaded } from "../lib/states.js";
 import { scope } from "./scope.js";
@@ -47,6 +47,28 @@ function draw(rows, withTenant) {
   ];
 }
 
+const BUDGET_COLUMNS = [
+  ["Tenant", ({ tenant }) => name(tenant)],
+  ["Used", budgetBar, "bar"],
+  ["Tokens today", (budget) => number(budget.spent_today), "number"],
+  ["Daily budget", (budget) => number(budget.daily_tokens), "number"],
+];
+
+function budgetBar({ spent_today: spent, daily_tokens: limit }) {
+  if (spent >= limit) return badge("failed", "Used up: events are deferred");
+  return shareBar(percent(spent / limit), spent / limit);
+}
+
+const budgetCard = (budgets) =>
+  budgets.length > 0 &&
+  card(
+    "Budgets, by UTC day",
+    h(
+      "div.flush",
+      paged(budgets, PAGE, (page) => table("Budgets", BUDGET_COLUMNS, page)),
+    ),
+  );
+
 export function spend(context) {
   const { all, control, tenant } = scope(context);
   const days = PERIODS.some(([one]) => one === context.params.days) ? context.params.days : "30";
@@ -60,7 +82,7 @@ export function spend(context) {
     ),
     loaded(
       () => context.api("spend", { tenant, params: { days } }),
-      (answer) => draw(answer.spend, all),
+      (answer) => [draw(answer.spend, all), budgetCard(answer.budgets)],
     ),
   ];
 }
