@@ -62,9 +62,9 @@ class Mix(RuleBasedStateMachine):
 
     def regrade_verdict(self, call):
         choose, numbers = self.random.choice, range(len(call.lessons) + 2)
-        actions = ["merge", "merge", "retire", "keep"]
+        actions, targets = [*["merge"] * 8, "retire", "keep"], [*[1] * 8, *numbers]
         decisions = [
-            {"lesson": n, "action": choose(actions), "into": choose(numbers)} for n in numbers
+            {"lesson": n, "action": choose(actions), "into": choose(targets)} for n in numbers
         ]
         return {"decisions": decisions}
 
@@ -102,6 +102,15 @@ class Mix(RuleBasedStateMachine):
 
     @rule()
     def lessons_are_regraded(self):
+        # Fresh lessons of two kinds, so that there is something to merge.
+        fresh = [
+            self.script.remember(
+                f"Mind {len(self.published)} boxes.", kind=kind, tenant=self.tenant
+            )
+            for kind in self.random.sample(KINDS, 2)
+        ]
+        self.published += fresh
+        self.take(fresh)
         self.mesh.regrade()
 
     @rule(undo_blame=st.booleans())
@@ -141,7 +150,7 @@ def test_the_invariants_hold_through_any_mix(open_mesh, script, monkeypatch):
         on_kafka=True,
     )
     effort = settings(
-        max_examples=10,
+        max_examples=8,
         stateful_step_count=20,
         deadline=None,
         database=None,

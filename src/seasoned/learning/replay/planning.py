@@ -107,6 +107,8 @@ class Planner:
                             self._shadows.note(one, item.filing)
                         continue
                     taken += 1
+                    # Loaded here, so that the tasks reach the judge in the order of the topics.
+                    await self._context.masker(one.known.redactions)
                     await room.acquire()
                     tasks.create_task(self._redo(one)).add_done_callback(lambda _: room.release())
         except ExceptionGroup as group:
