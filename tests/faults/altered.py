@@ -12,10 +12,11 @@ Ledger.offsets = lambda ledger: dict(ledger._next)
 """It commits each event as soon as it has read it."""
 
 IMPATIENT = """
+from seasoned.learning import turns
 from seasoned.worker import intake
-intake.STALL_SECONDS = 1
+intake.STALL_SECONDS = turns._PATIENCE = 1
 """
-"""It takes seconds, not minutes, to notice that it has stalled."""
+"""It takes a second to find that a queue is slow, or that it has stalled itself."""
 
 
 def worker(stack, change, **settings):

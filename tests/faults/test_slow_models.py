@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.faults import mesh
+from tests.faults import altered, mesh
 from tests.faults.workload import Workload, run_result
 from tests.support.model import Http, ScriptedModel, default_script
 from tests.support.stack import open_stack, until, wait_for
@@ -40,7 +40,7 @@ def stack(tmp_path_factory, postgres, kafka):
         ScriptedModel(Script(), keep_calls=False) as model,
         open_stack(folder, postgres, kafka, model, ROSTER, judge_timeout=3600, **settings) as stack,
     ):
-        stack.start("worker")
+        altered.worker(stack, altered.IMPATIENT).ready()
         publish(stack, *(run_result(f"first-{agent}", agent) for agent in AGENTS))
         until(lambda: counts(stack, "filed", *AGENTS) == {1})
         yield stack

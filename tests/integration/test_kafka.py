@@ -5,10 +5,12 @@ import shlex
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import pytest
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from aiokafka.errors import ProducerClosed
 
 from seasoned.domain.decoding import MAX_EVENT_BYTES, decode
 from seasoned.domain.errors import SeasonedError, Unreadable
@@ -16,6 +18,7 @@ from seasoned.domain.events import Work
 from seasoned.kafka import connection, publishing, reading, topics
 from seasoned.local.folder import free_port
 from seasoned.settings import KafkaSettings
+from tests.support import eventually
 
 
 def test_the_plumbing_loads_neither_faust_nor_numpy():
@@ -114,3 +117,17 @@ async def test_a_silent_server_is_given_up_on_and_does_not_hide_a_good_one(kafka
         monkeypatch.setattr(connection, "CONNECT_SECONDS", 0.2)
         with pytest.raises(SeasonedError, match="no answer"):
             await topics.missing_topics(KafkaSettings(kafka_bootstrap=address))
+
+
+async def test_a_producer_that_cannot_send_what_it_holds_fails_it_and_leaves_no_task(
+    kafka_settings, monkeypatch
+):
+    monkeypatch.setattr(connection, "_CLOSE_SECONDS", 2)
+    await topics.ensure_topics(kafka_settings)
+    before = asyncio.all_tasks()
+    with suppress(InterruptedError):
+        async with connection.producer(kafka_settings, linger_ms=10**7) as producer:
+            sent = await producer.send(topics.recall_topic(kafka_settings), b"held")
+            raise InterruptedError
+    assert isinstance(sent.exception(), ProducerClosed)
+    await eventually(lambda: asyncio.all_tasks() <= before)

@@ -9,7 +9,7 @@ from typing import Any
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.conn import collect_hosts, create_conn
-from aiokafka.errors import KafkaError, UnsupportedSaslMechanismError
+from aiokafka.errors import KafkaError, ProducerClosed, UnsupportedSaslMechanismError
 from aiokafka.helpers import create_ssl_context
 from aiokafka.protocol.metadata import MetadataRequest
 
@@ -74,7 +74,18 @@ async def checked_options(settings: KafkaSettings) -> dict[str, Any]:
 async def producer(settings: KafkaSettings, **overrides: Any) -> AsyncIterator[AIOKafkaProducer]:
     ours = {"acks": "all", "max_request_size": MAX_MESSAGE_BYTES}
     client = AIOKafkaProducer(**await checked_options(settings) | ours | overrides)
-    async with _started(settings, client.start, client.stop):
+
+    async def stop() -> None:
+        # What a broker does not take in time is given up, or the sender would outlive its client.
+        give_up = asyncio.get_running_loop().call_later(
+            _CLOSE_SECONDS / 2, client._message_accumulator.fail_all, ProducerClosed()
+        )
+        try:
+            await client.stop()
+        finally:
+            give_up.cancel()
+
+    async with _started(settings, client.start, stop):
         yield client
         async with answering(settings):
             await client.flush()
