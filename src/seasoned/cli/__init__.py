@@ -2,6 +2,7 @@
 
 import sys
 from importlib.metadata import version
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -44,6 +45,8 @@ app.add_typer(evaluate.app, name="eval")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A lesson may be in a script that it lacks.
     try:
         app(prog_name="seasoned")
     except SeasonedError as error:

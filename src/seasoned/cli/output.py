@@ -36,7 +36,9 @@ def complain(line: str) -> None:
 
 
 def print_json(value: object) -> None:
-    print(to_json(value, indent=2).decode().translate(_ESCAPED))
+    """In UTF-8, whatever the locale."""
+    sys.stdout.buffer.write(to_json(value, indent=2).decode().translate(_ESCAPED).encode() + b"\n")
+    sys.stdout.buffer.flush()
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -21,6 +21,7 @@ app = typer.Typer()
 
 _COMPLAINTS = 50
 _IN_FLIGHT = 2000
+_NOT_LINES = "should be one whole event a line; `jq -c '.[]'` turns a JSON list into that"
 
 
 @dataclass(slots=True)
@@ -97,6 +98,8 @@ async def _publish(settings: Settings, paths: Sequence[Path], *, keep_ids: bool)
                             raise Unreadable(f"over the limit of {MAX_EVENT_BYTES:,} bytes")
                         if not line.strip():
                             continue
+                        if line.lstrip().startswith(b"[") or line.strip() == b"{":
+                            raise Unreadable(_NOT_LINES)
                         event = parse_event(data := read_json(line))
                         headers = tracing.carried(data.get("traceparent"))
                         sent.append(await send_event(producer, settings, event, headers))

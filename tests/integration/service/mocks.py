@@ -29,6 +29,8 @@ def script(call):
         for decision, lesson in zip(verdict["decisions"], call.lessons, strict=True):
             if "useless" in lesson:
                 decision |= {"action": "retire", "reason": "It says nothing."}
+            elif "twin" in lesson and decision["lesson"] > 1:
+                decision |= {"action": "merge", "into": 1, "reason": "It says the same."}
     return verdict
 
 

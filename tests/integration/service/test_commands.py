@@ -44,6 +44,7 @@ def test_publish_names_each_bad_line_sends_the_rest_and_says_what_to_do(stack, d
         json.dumps(desk.run("refund", id=None)).encode(),
         b" " * 2**20 + json.dumps(desk.run("refund")).encode(),
         b'{"type": "caf\xe9"}',
+        json.dumps([good]).encode(),
         json.dumps(good).encode(),
         json.dumps(desk.run(None) | {"type": "Run_Result"}).encode(),
         json.dumps(desk.run("refund", agent="stranded")).encode(),
@@ -51,11 +52,11 @@ def test_publish_names_each_bad_line_sends_the_rest_and_says_what_to_do(stack, d
     (stack.folder / "saved.jsonl").write_bytes(b"\xef\xbb\xbf" + b"\r\n".join(lines))
     done = stack.run("publish", "saved.jsonl", "--wait", check=False)
     assert done.returncode == 1
-    causes = ("3: invalid JSON", "4: id: ", "5: over the limit", "6: invalid JSON")
+    causes = ("3: invalid JSON", "4: id: ", "5: over the limit", "6: invalid JSON", "7: should")
     for complaint, cause in zip(done.stderr.splitlines(), causes, strict=True):
         assert complaint.startswith(f"seasoned: saved.jsonl, line {cause}")
     assert done.stdout.splitlines()[:3] == [
-        "Published 4 events, and left out 4 bad lines.",
+        "Published 4 events, and left out 5 bad lines.",
         "1 filed, 1 skipped, 1 deferred, 0 failed.",
         "1 event repeated an earlier id, which counts once.",
     ]
@@ -108,6 +109,14 @@ def test_a_review_is_of_the_revision_that_was_shown(seasoned, desk, monkeypatch,
 
     assert seasoned(*arguments, "--yes").code == 0
     assert desk.get(experience("clerk", episode["id"]))["review"].startswith(action)
+
+
+def test_a_terminal_that_lacks_a_script_breaks_no_command(seasoned, desk, monkeypatch):
+    desk.remember("refund", "先退款 first")
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(written := io.BytesIO(), "ascii"))
+    for flags, shown in (([], "??? first"), (["--json"], "先退款 first")):
+        assert seasoned("list", "clerk", "--tenant", desk.tenant, *flags).code == 0
+        assert shown.encode() in written.getvalue()
 
 
 def test_spend_is_a_table(seasoned, stack, desk):

@@ -169,6 +169,22 @@ def test_regrade_is_a_dry_run_unless_told_otherwise(stack, desk):
     assert desk.get(experience("clerk"))["episodes"] == [episode]
 
 
+def test_a_merged_episode_is_read_and_reviewed_through_its_survivor(stack, desk):
+    twins = [desk.remember(kind, f"A twin on {kind}.", outcome="failed") for kind in ("up", "down")]
+    ok(stack.http.post("/api/experience/regrade", json={"dry_run": False}))
+    (survivor,) = desk.get(experience("clerk"))["episodes"]
+    (merged,) = (one for one in twins if one["id"] != survivor["id"])
+    assert desk.get(experience("clerk", merged["id"]))["merged_into"] == survivor["id"]
+    assert "merged" in problem(desk.review(merged, "confirm"), 409)
+    history = desk.get(experience("clerk", survivor["id"]))["history"]
+    assert {one["lesson"] for one in twins} <= {one["lesson"] for one in history}
+    assert desk.recalled(kind=merged["kind"]) == [survivor["kind"]]
+
+    assert len(desk.get("/api/agents/clerk/track-record")["coaching"]) == 2
+    ok(desk.review(survivor, "retire"))
+    assert desk.get("/api/agents/clerk/track-record")["coaching"] == []
+
+
 def test_a_regrade_job_can_be_polled_on_any_replica(stack, desk):
     desk.remember("vague", "Something useless.")
     headers = {"Prefer": "respond-async"}
