@@ -132,7 +132,7 @@ _INERT = {ord(char): f"\\u{ord(char):04x}" for char in "<\x85\u2028\u2029"}
 def prompt_block(episodes: Sequence[Episode]) -> str:
     """As many of the lessons as fit the size cap, each whole on a line of its own."""
     room = MAX_PROMPT_CHARS - len(_OPENING) - len(_CLOSING)
-    lines = []
+    lines: list[str] = []
     for episode in episodes:
         # Escapes can make one lesson longer than the cap, and the first must always be there.
         line = _line(episode)

@@ -68,6 +68,8 @@ class Database:
 
 
 async def _set_up(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+    # The planner overrates the recursive look-ups of a large batch, and compiles them each time.
+    await connection.execute("SET jit = off")
     # Batches travel as one `json` parameter. `jsonb` comes back as text, for pydantic to parse.
     await connection.set_type_codec(
         "json", schema="pg_catalog", encoder=to_json, decoder=from_json, format="binary"
@@ -75,7 +77,7 @@ async def _set_up(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
 
 
 async def _no_reset(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
-    """Nothing here leaves session state behind, so a release needs no round trip."""
+    """No use of a connection leaves session state behind, so a release needs no round trip."""
 
 
 @asynccontextmanager
