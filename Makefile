@@ -32,7 +32,7 @@ eval: .venv/.bench  ## Score masking and recall, and with MODEL=name a judge.
 faults: .venv/.dev  ## 10,000 events through crashes and outages.
 	$(BIN)/python -m tests.faults $(ARGS)
 
-bench: .venv/.bench  ## Each speed figure beside its baseline.
+bench: .venv/.dev  ## Each speed figure beside its baseline.
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 clean:

@@ -1,8 +1,11 @@
 """`dev`, `worker` and `serve`."""
 
-from collections.abc import Callable, Coroutine
+import gc
+import os
+import signal
+from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -27,28 +30,25 @@ def dev(
 @app.command(rich_help_panel="Run")
 def worker() -> None:
     """Learn from the mesh's events. Run any number."""
-    from seasoned.worker import process
-
-    _run("seasoned-worker", process.run)
+    _run("seasoned-worker", "seasoned.worker.process")
 
 
 @app.command(rich_help_panel="Run")
 def serve() -> None:
     """Answer HTTP and the recall topic, and serve the console. Run any number."""
-    from seasoned.service import process
-
-    _run("seasoned-serve", process.run)
+    _run("seasoned-serve", "seasoned.service.process")
 
 
-def _run(name: str, process: Callable[[Settings], Coroutine[Any, Any, None]]) -> None:
-    import gc
+def _run(name: str, module: str) -> None:
+    # A container's first process ignores a signal that it has no handler for.
+    signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
 
     import uvloop
 
     from seasoned.telemetry import logs, tracing
 
-    settings = load(Settings)
+    settings, process = load(Settings), import_module(module)
     logs.configure(settings)
     gc.freeze()  # The libraries' many objects would lengthen every full collection.
     with tracing.exporting(name):
-        uvloop.run(process(settings))
+        uvloop.run(process.run(settings))
