@@ -8,12 +8,22 @@ from hashlib import blake2b
 MAX_KIND_CHARS = 200
 
 _SEPARATORS = re.compile(r"[\s_-]+")
+_NUMBERED = re.compile(r"(?:[^\W\d_]+_)*[^\W\d_]{4,}_\d{1,4}")
 
 
 def normal_kind(text: str) -> str:
     """Lower case, with words joined by `_`. Empty if the text names nothing."""
     folded = unicodedata.normalize("NFKC", text).casefold()
     return _SEPARATORS.sub("_", folded).strip("_")[:MAX_KIND_CHARS].rstrip("_")
+
+
+def kind_to_mask(written: str) -> str:
+    """Words and a short number, as in `FLOW-0042`, are masked as prose and not as one code.
+
+    So all spellings of such a kind meet, and it stays apart from `FLOW-0043`.
+    """
+    kind = normal_kind(written)
+    return kind.replace("_", " ") if _NUMBERED.fullmatch(kind) else written
 
 
 def digest(*parts: str) -> str:

@@ -15,7 +15,7 @@ from seasoned.domain.events import MAX_LESSON_CHARS, Event, Remember, Reply, Wor
 from seasoned.domain.holdout import held_out
 from seasoned.domain.roster import Agent, Roster
 from seasoned.domain.teaching import Case
-from seasoned.domain.words import normal_kind
+from seasoned.domain.words import kind_to_mask, normal_kind
 from seasoned.masking import Found, Masker
 from seasoned.store.database import Database
 from seasoned.store.events import Fate, Sought
@@ -120,7 +120,7 @@ async def prepare(event: Event, fate: Fate, arrival: Arrival, masker: Masker) ->
 def mask_event(event: Event, masker: Masker) -> tuple[Event, str | None, Found]:
     """The event with its text masked and its ids gone, and its kind."""
     texts: dict[str, Any] = {name: getattr(event, name) for name in _TEXTS[type(event)]}
-    texts["kind"] = named_kind(event)
+    texts["kind"] = kind_to_mask(named_kind(event) or "")
     if not isinstance(event, Reply):
         texts["steps"] = [dict(vars(step)) for step in event.steps]
     if isinstance(event, Work) and event.failure:

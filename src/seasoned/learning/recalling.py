@@ -6,7 +6,7 @@ from collections.abc import Callable
 from seasoned.domain.episode import Episode
 from seasoned.domain.holdout import held_out
 from seasoned.domain.recalling import Recalled, RecallQuery, prompt_block, view
-from seasoned.domain.words import normal_kind
+from seasoned.domain.words import kind_to_mask, normal_kind
 from seasoned.learning.context import Context
 from seasoned.learning.embedding import Embedding
 from seasoned.learning.preparing import ticket_key
@@ -85,7 +85,8 @@ class Recaller:
         kind = normal_kind(written or "")
         if not (written and kind) or kind in shelf.kinds:
             return kind
-        return normal_kind((await self._context.masker(agent.redactions)).mask(written))
+        masker = await self._context.masker(agent.redactions)
+        return normal_kind(masker.mask(kind_to_mask(written)))
 
     async def _scores(
         self, shelf: Shelf, agent: Identity, text: str, among: set[str] | None
