@@ -5,6 +5,7 @@ SEASONED_TEST_KAFKA_BOOTSTRAP name running ones. A test that stops a server star
 """
 
 import asyncio
+import logging
 import os
 import secrets
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +15,7 @@ from urllib.parse import urlsplit
 
 import asyncpg
 import pytest
+import structlog
 
 from seasoned.local import Kafka, Postgres
 from seasoned.settings import KafkaSettings
@@ -27,6 +29,17 @@ def _clean_environment(monkeypatch):
         ours = name.startswith(("SEASONED_", "OPENAI_", "ANTHROPIC_"))
         if ours and not name.startswith("SEASONED_TEST_"):
             monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True)
+def _restore_logging():
+    """A command that a test runs in this process sets up logging for all of it."""
+    root = logging.getLogger()
+    level, handlers = root.level, root.handlers[:]
+    yield
+    root.setLevel(level)
+    root.handlers[:] = handlers
+    structlog.reset_defaults()
 
 
 @pytest.fixture(scope="session")
