@@ -77,7 +77,7 @@ def _wait(remote: Remote, events: Sequence[Named]) -> Counter[tuple[str, str, st
             if len(left) < len(asked):
                 moved = time.monotonic()
             elif time.monotonic() - moved > _QUIET:
-                complain(f"no event got a state in {_QUIET} s; is `seasoned worker` running?")
+                complain(f"no event got a state in {_QUIET} s: is the model slow, or no worker up?")
                 moved = time.monotonic()
             if left:
                 time.sleep(0.1 + len(left) / 2000)

@@ -1,6 +1,7 @@
 """The request and the answer of a recall, as agents see them."""
 
 import json
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Literal, get_args
@@ -26,6 +27,7 @@ MAX_PROMPT_CHARS = 4000
 _MAX_QUOTED_LESSON = 1000
 _ALWAYS_FITS = 350  # even if each character, and each of the kind's, escapes to six
 _MAX_QUOTED_STEPS = 12
+_QUOTED = ("kind", "source", "outcome", "seen", "review")
 
 Standing = Literal["unconfirmed", "repeated", "confirmed"]
 QueryText = Annotated[str, StringConstraints(max_length=MAX_QUERY_CHARS, pattern=NO_NUL)]
@@ -125,8 +127,12 @@ _OPENING = (
     "several pieces of work, or unconfirmed.\n"
 )
 _CLOSING = "</experience>"
-# Inside a JSON string these escapes mean the same, but cannot close the block or start a line.
-_INERT = {ord(char): f"\\u{ord(char):04x}" for char in "<\x85\u2028\u2029"}
+# Escaped, these mean the same inside a JSON string, but cannot close the block or start a line.
+_UNSAFE = re.compile("[<\x85\u2028\u2029]")
+
+
+def _escaped(char: re.Match[str]) -> str:
+    return f"\\u{ord(char[0]):04x}"
 
 
 def prompt_block(episodes: Sequence[Episode]) -> str:
@@ -146,12 +152,10 @@ def prompt_block(episodes: Sequence[Episode]) -> str:
 
 
 def _line(episode: Episode, chars: int = _MAX_QUOTED_LESSON, *, steps: bool = True) -> str:
-    quoted: dict[str, object] = episode.model_dump(
-        include={"kind", "source", "review", "seen", "outcome"}
-    )
+    quoted: dict[str, object] = {name: getattr(episode, name) for name in _QUOTED}
     if lesson := episode.lesson:
         quoted["lesson"] = lesson[:chars] + "…" * (len(lesson) > chars)
     if steps and episode.steps_worked:
         cut = len(episode.steps) > _MAX_QUOTED_STEPS
         quoted["steps_that_worked"] = episode.steps[:_MAX_QUOTED_STEPS] + ["…"] * cut
-    return json.dumps(quoted, ensure_ascii=False).translate(_INERT) + "\n"
+    return _UNSAFE.sub(_escaped, json.dumps(quoted, ensure_ascii=False)) + "\n"

@@ -1,7 +1,9 @@
 """Finds the episodes that bear on a piece of work. It calls no chat model and stores nothing."""
 
+import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 
 from seasoned.domain.episode import Episode
 from seasoned.domain.holdout import held_out
@@ -11,6 +13,7 @@ from seasoned.learning.context import Context
 from seasoned.learning.embedding import Embedding
 from seasoned.learning.preparing import ticket_key
 from seasoned.learning.shelving import Shelf, Shelves
+from seasoned.recall.vectors import Vectors
 from seasoned.store import agents
 from seasoned.store.agents import Identity
 from seasoned.telemetry import metrics
@@ -25,10 +28,33 @@ class Recaller:
         self._context = context
         self._embedding = embedding
         self._shelves = Shelves(context.database.pool, embedding)
+        self._begun: dict[str, asyncio.Task[Vectors | None]] = {}  # by the masked query
 
     async def recall(self, tenant: str, name: str, query: RecallQuery) -> Recalled:
-        agent = await agents.find(self._context.database.pool, tenant, name)
-        return await self.recall_for(agent, query)
+        async with self._embedding_meanwhile(query.query):
+            agent = await agents.find(self._context.database.pool, tenant, name)
+            return await self.recall_for(agent, query)
+
+    @asynccontextmanager
+    async def _embedding_meanwhile(self, text: str | None) -> AsyncIterator[None]:
+        """Only a local model may start before Postgres has told of the newest redactions."""
+        masked = ""
+        if text and not self._context.settings.embedder_url:
+            masked = (await self._context.masker(redactions=0)).mask(text.strip())
+        if not masked or masked in self._begun:
+            yield
+            return
+        self._begun[masked] = asyncio.create_task(self._embed(masked))
+        try:
+            yield
+        finally:
+            del self._begun[masked]
+
+    async def _embed(self, masked: str) -> Vectors | None:
+        if self._embedding.state == "unavailable":
+            return None
+        vectors = await self._embedding.embed([masked], _EMBED_TIMEOUT)
+        return None if vectors is None else vectors[0]
 
     async def recall_for(self, agent: Identity, query: RecallQuery) -> Recalled:
         """`agent` was read for this recall, so its version covers every retirement before it."""
@@ -70,7 +96,9 @@ class Recaller:
         among = None
         if query.min_review != "unconfirmed":
             among = {id for id, one in shelf.episodes.items() if query.admits(one.review)}
-        scores = await self._scores(shelf, agent, text, among) if text else {}
+        # The episodes of an exact kind are put in order by their scores, however low.
+        limit = None if kind else query.limit
+        scores = await self._scores(shelf, agent, text, among, limit) if text else {}
         self._shelves.weigh(shelf)
 
         asked = text or (query.kind or "").strip()
@@ -89,13 +117,17 @@ class Recaller:
         return normal_kind(masker.mask(kind_to_mask(written)))
 
     async def _scores(
-        self, shelf: Shelf, agent: Identity, text: str, among: set[str] | None
+        self,
+        shelf: Shelf,
+        agent: Identity,
+        text: str,
+        among: set[str] | None,
+        limit: int | None = None,
     ) -> dict[str, float]:
         if not shelf.episodes:
             return {}
         masked = (await self._context.masker(agent.redactions)).mask(text)
-        vectors = None
-        if self._embedding.state != "unavailable":
-            vectors = await self._embedding.embed([masked], _EMBED_TIMEOUT)
-        found = await shelf.search(masked, None if vectors is None else vectors[0], among)
+        begun = self._begun.get(masked)
+        vector = await (asyncio.shield(begun) if begun else self._embed(masked))
+        found = await shelf.search(masked, vector, among, limit)
         return {id: round(score, 4) for id, score in found}

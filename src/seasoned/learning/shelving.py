@@ -81,7 +81,7 @@ class Shelf:
             self._lacking.pop(episode.id, None)
 
     async def search(
-        self, query: str, vector: Vectors | None, among: Collection[str] | None
+        self, query: str, vector: Vectors | None, among: Collection[str] | None, limit: int | None
     ) -> list[tuple[str, float]]:
         async with self._lock:
             embedder = self._embedding.embedder
@@ -94,7 +94,7 @@ class Shelf:
             if self._lacking and time.monotonic() - self._looked > _LOOK_FOR_VECTORS_EVERY:
                 await self._put(list(self._lacking), changed=False)
                 self._looked = time.monotonic()
-            return self._index.search(query, vector, among)
+            return self._index.search(query, vector, among, limit)
 
     async def _put(self, ids: list[str], *, changed: bool) -> None:
         """Index these episodes if they `changed`, else only those that have gained vectors."""

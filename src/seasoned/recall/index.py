@@ -87,7 +87,11 @@ class Index:
             self._facts[slot], self._centroids[slot] = self._facts[end], self._centroids[end]
 
     def search(
-        self, query: str, vector: Vectors | None, among: Container[str] | None = None
+        self,
+        query: str,
+        vector: Vectors | None,
+        among: Container[str] | None = None,
+        limit: int | None = None,
     ) -> list[tuple[str, float]]:
         """The relevant documents' ids and scores, best first. An exact kind scores 1."""
         if not self._entries:
@@ -102,7 +106,7 @@ class Index:
 
         evidence = self._survey(query, vector)
         comparable = np.flatnonzero(allowed & (evidence.embedded > 0))
-        shortlist = self._best(evidence.closeness(), comparable)[:_SHORTLIST]
+        shortlist = self._best(evidence.closeness(), comparable, _SHORTLIST)
         for slot in shortlist.tolist():
             entry = self._entries[slot]
             similar = (entry.rows() @ vector).tolist()
@@ -118,7 +122,7 @@ class Index:
         exact = [self._slots[id] for id in self._kinds.get(normal_kind(query), ())]
         scores[exact], relevant[exact] = 1.0, allowed[exact]
 
-        found = self._best(scores, np.flatnonzero(relevant))
+        found = self._best(scores, np.flatnonzero(relevant), limit)
         ids = [self._ids[slot] for slot in found.tolist()]
         return list(zip(ids, scores[found].tolist(), strict=True))
 
@@ -146,9 +150,13 @@ class Index:
             sizes=facts["size"],
         )
 
-    def _best(self, scores: NDArray[np.floating], slots: _Slots) -> _Slots:
+    def _best(self, scores: NDArray[np.floating], slots: _Slots, most: int | None = None) -> _Slots:
         """The slots by falling score, then by recency."""
-        return slots[np.lexsort((-self._facts["seen"][slots], -scores[slots].round(5)))]
+        order = -scores[slots].round(5)
+        if most and most < len(slots):
+            leading = order <= np.partition(order, most - 1)[most - 1]
+            slots, order = slots[leading], order[leading]
+        return slots[np.lexsort((-self._facts["seen"][slots], order))[:most]]
 
     def _reindex(self, slot: int, old: Entry | None, new: Entry | None) -> None:
         terms: set[str] = set()

@@ -5,7 +5,6 @@ import hashlib
 import json
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Protocol
 
@@ -71,21 +70,20 @@ class OnnxModel:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
-        self._thread = ThreadPoolExecutor(1, "embed")
-        self._batch = asyncio.Lock()
+        self._for_queries = ThreadPoolExecutor(1, "embed-query")
+        self._for_batches = ThreadPoolExecutor(1, "embed-batch")
 
     async def encode(self, texts: Sequence[str]) -> Vectors:
-        # Batches take turns and hand over one text at a time, so a lone text, which somebody
-        # waits for, is next in line. It also keeps a quantised model, which scales by the whole
-        # of its input, from giving a text a vector that depends on its neighbours.
-        loop = asyncio.get_running_loop()
-        async with self._batch if len(texts) > 1 else nullcontext():
-            try:
-                rows = [await loop.run_in_executor(self._thread, self._run_one, t) for t in texts]
-            except Exception as error:  # Neither library has a base error; messages may quote text.
-                cause = type(error).__name__
-                raise EmbedderUnavailable(f"the ONNX model failed: {cause}") from None
-        return np.stack(rows)
+        """A lone text, which somebody waits for, never queues behind a batch."""
+        thread = self._for_queries if len(texts) == 1 else self._for_batches
+        try:
+            return await asyncio.get_running_loop().run_in_executor(thread, self._run_each, texts)
+        except Exception as error:  # Neither library has a base error; messages may quote text.
+            raise EmbedderUnavailable(f"the ONNX model failed: {type(error).__name__}") from None
+
+    def _run_each(self, texts: Sequence[str]) -> Vectors:
+        """A quantised model scales by its whole input, so in a batch neighbours move a vector."""
+        return np.stack([self._run_one(text) for text in texts])
 
     def _run_one(self, text: str) -> Vectors:
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
