@@ -1,14 +1,14 @@
 """Changes that start from an agent's whole record: a replay's verdicts, and joining two records."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from seasoned.domain.book import Book, derive, withdrawn_entries
 from seasoned.domain.episode import Episode, kind_key
 from seasoned.domain.fields import Source
-from seasoned.domain.filing import archive_overflow, place, saying
+from seasoned.domain.filing import archive_overflow, place, pointed_at, saying
 from seasoned.domain.record import Blame, Entry, Filing, Pointer, Ruling
 from seasoned.domain.standing import apply_blame, rule_on
 from seasoned.domain.words import wording
@@ -66,7 +66,8 @@ def supersede(
     _merge_twins(book, at)
     merges = _Merges(before, record)
     epochs = _Epochs(before, book)
-    for one in sorted(taken, key=lambda one: one.filing.stamp if one.filing else (at, 0)):
+    homes: dict[Pointer, str] = {}
+    for one in _in_filing_order(taken, at):
         if one.blame and (undo_blame or not one.judged_before):
             # A blame that had no effect, since another came first, counts once that one is undone.
             ruled = {
@@ -77,9 +78,42 @@ def supersede(
             fresh = (epochs.carry(each) for each in one.blame.lessons if each.episode not in ruled)
             apply_blame(book, replace(one.blame, lessons=tuple(fresh), at=at))
         if one.filing:
-            _refile(book, replace(one.filing, at=at), latest.get((one.event, one.source)), merges)
+            filing = replace(one.filing, at=at, same_as=_anchored(book, one.filing.same_as, homes))
+            home = _refile(book, filing, latest.get((one.event, one.source)), merges)
+            homes[_unfiled(filing)] = home.id
     archive_overflow(book, at)
     return book, taken
+
+
+def _unfiled(filing: Filing) -> Pointer:
+    """How a later verdict of the same replay points at this one."""
+    return Pointer(filing.kind, filing.source, filing.meaning or "")
+
+
+def _in_filing_order(taken: Sequence[Rejudged], at: datetime) -> Iterator[Rejudged]:
+    """By event time, but a decision that came late follows the newer one that it points at."""
+    to_come = {_unfiled(one.filing) for one in taken if one.filing}
+    waiting: defaultdict[Pointer, list[Rejudged]] = defaultdict(list)
+    for one in sorted(taken, key=lambda one: one.filing.stamp if one.filing else (at, 0)):
+        same = one.filing.same_as if one.filing and one.source == "decision" else None
+        if same and same in to_come:
+            waiting[same].append(one)
+            continue
+        ready = [one]
+        for each in ready:
+            yield each
+            if each.filing:
+                to_come.discard(_unfiled(each.filing))
+                ready += waiting.pop(_unfiled(each.filing), ())
+    for rest in waiting.values():
+        yield from rest
+
+
+def _anchored(book: Book, pointer: Pointer | None, homes: dict[Pointer, str]) -> Pointer | None:
+    """An episode is found by its newest words only, and the pointer may name older ones."""
+    if pointer and pointer in homes and not pointed_at(book, pointer):
+        return replace(pointer, episode=homes[pointer])
+    return pointer
 
 
 class _Merges:
@@ -114,7 +148,7 @@ class _Epochs:
         return replace(pointer, epoch=epoch)
 
 
-def _refile(book: Book, filing: Filing, old: Filing | None, merges: _Merges) -> None:
+def _refile(book: Book, filing: Filing, old: Filing | None, merges: _Merges) -> Episode:
     fallback = None
     if old:
         filing = replace(filing, generation=old.generation + 1, first_at=old.first_at or old.at)
@@ -122,9 +156,17 @@ def _refile(book: Book, filing: Filing, old: Filing | None, merges: _Merges) -> 
         if home and filing.kind in home.kinds:
             meaning = merges.meanings.get((home.id, filing.meaning), filing.meaning)
             filing = replace(filing, meaning=meaning)
+            if home.review == "retired" and _words(filing) == _words(old):
+                # Anywhere else, a lesson that the retired one had replaced would be recalled again.
+                book.write(replace(filing, episode=home.id))
+                return home
             if home.vacant or (home.id in merges.survivors and not home.frozen):
                 fallback = home
-    place(book, filing, fallback)
+    return place(book, filing, fallback)
+
+
+def _words(filing: Filing) -> str:
+    return wording(filing.lesson or "")
 
 
 def join(record: Sequence[Entry], at: datetime) -> Book:

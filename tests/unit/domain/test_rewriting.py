@@ -1,7 +1,11 @@
 """A replay's verdicts in place of the old ones, and two records joined into one."""
 
+from dataclasses import replace
+from itertools import permutations
+
 import pytest
 
+from seasoned.domain.record import Pointer
 from seasoned.domain.rewriting import join
 from seasoned.domain.teaching import Cited
 from tests.unit.domain.desk import A, B, C, Desk, case, judged, now, read, reply_case, unfiled
@@ -102,6 +106,41 @@ def test_a_regrades_retirement_survives_even_if_blame_is_undone(desk):
     desk.regrade([episode], (1, "retire"))
     desk.replay(*teaching(cases, A), undo_blame=True)
     assert [(one.review, one.seen) for one in desk.episodes] == [("retired", 1)]
+
+
+@pytest.mark.parametrize("by", ["blame", "regrade"])
+def test_the_same_verdicts_again_do_not_revive_what_a_retired_lesson_had_replaced(desk, by):
+    lessons = A, A, A, None, B
+    episode, cases = learn(desk, *lessons)
+    if by == "blame":
+        desk.work(None, "failed", blames=[episode], kind="shipping")
+    else:
+        desk.regrade([episode], (1, "retire"))
+    desk.replay(*((one, judged(one, said)) for one, said in zip(cases, lessons, strict=True)))
+    found = [(one.lesson, one.review, one.seen) for one in desk.episodes if one.kind == "refund"]
+    assert found == [(B, "retired", 5)]
+
+
+def test_work_of_a_retired_episode_that_now_teaches_something_else_leaves_it(desk):
+    episode, cases = learn(desk, A, B)
+    desk.regrade([episode], (1, "retire"))
+    desk.replay(*teaching(cases[:1], C))
+    assert {(one.lesson, one.live) for one in desk.episodes} == {(B, False), (C, True)}
+
+
+@pytest.mark.parametrize("times", list(permutations(range(4))), ids=str)
+def test_decisions_on_the_same_circumstances_stay_one_whatever_their_times(desk, times):
+    episode, verdicts, shown = None, [], []
+    for time in times:
+        reply, words = reply_case(time=time), f"Yes under {time}00."
+        episode = desk.take(read(reply, words, same_as=episode))
+        anew = read(reply, words)
+        filing = replace(anew.filing, same_as=shown[-1] if shown else None)
+        verdicts.append((reply, replace(anew, filing=filing)))
+        shown.append(Pointer(filing.kind, filing.source, filing.meaning))
+    desk.replay(*verdicts)
+    found = [(one.id, one.lesson, one.seen) for one in desk.episodes]
+    assert found == [(episode.id, "Yes under 300.", 4)]
 
 
 def test_replaying_the_work_before_a_demotion_does_not_win_the_standing_back(desk):
