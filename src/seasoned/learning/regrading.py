@@ -135,6 +135,8 @@ class Regrade:
             self._report.unanswered += len(batch)
             reason = f"no verdict: {error}"
             return [Regrading(one.id, one.revision, "keep", reason) for one in batch], error.usage
+        answered = {one.lesson for one in answer.verdict.decisions}
+        self._report.unanswered += len(set(range(1, len(batch) + 1)) - answered)
         decisions = [
             one.model_copy(update={"reason": masker.mask(one.reason)})
             for one in answer.verdict.decisions

@@ -76,6 +76,13 @@ def test_lessons_that_get_no_verdict_are_kept_and_the_report_says_so(mesh, scrip
     assert (report.kept, report.unanswered, mesh.recalled()) == (3, 3, {A, B, C})
 
 
+def test_lessons_that_a_verdict_leaves_out_count_as_unanswered(mesh, script, three):
+    decisions = [{"lesson": n, "action": "keep", "into": None, "reason": "Sound."} for n in (2, 9)]
+    script.regrade = lambda _: {"decisions": decisions}
+    report = mesh.regrade()
+    assert (report.kept, report.unanswered) == (3, 2)
+
+
 def test_a_lesson_that_changes_while_the_model_thinks_is_kept(mesh, script, three):
     asked, changed, verdict = Future(), Future(), script.regrade
 
