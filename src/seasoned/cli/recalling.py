@@ -32,7 +32,7 @@ def recall(
     min_review: Annotated[
         str, typer.Option(help="unconfirmed, repeated, confirmed")
     ] = "unconfirmed",
-    tenant: options.Tenant = DEFAULT_TENANT,
+    tenant: options.OnlyTenant = None,
     ticket: Annotated[str | None, typer.Option(help="For the holdout.")] = None,
     timeout: Annotated[float, typer.Option(min=0.1, max=300, help="Seconds.")] = 15,
     prompt: Annotated[
@@ -50,7 +50,7 @@ def recall(
         asked = RecallQuery.model_validate(given | {"min_review": min_review})
     except ValidationError as error:
         raise SeasonedError(describe(error)) from None
-    found = asyncio.run(_ask(tenant, agent, asked, timeout))
+    found = asyncio.run(_ask(tenant or _own_tenant(), agent, asked, timeout))
     if as_json:
         print_json(found)
     elif prompt:
@@ -88,6 +88,21 @@ def mcp() -> None:
 
     client = Client(me["agent"], tenant=me["tenant"], transport="http", timeout=_MCP_TIMEOUT)
     asyncio.run(serve(client))
+
+
+def _own_tenant() -> str:
+    """The tenant that `list` would show. Only a token from `token create` can have its own."""
+    from seasoned.settings import Settings, load
+
+    token = load(Settings).token
+    if not (token and token.get_secret_value().strip().startswith("sea_")):
+        return DEFAULT_TENANT
+    from seasoned.cli.remote import Remote
+
+    try:
+        return str(Remote()("GET", "/api/me")["tenant"])
+    except SeasonedError as error:
+        raise SeasonedError(f"{error}; with --tenant, recall needs only Kafka") from None
 
 
 async def _ask(tenant: str, agent: str, query: "RecallQuery", timeout: float) -> "Recalled":

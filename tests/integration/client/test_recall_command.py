@@ -21,6 +21,20 @@ def test_it_prints_a_table_or_json_and_needs_only_kafka(stack, agent, closed):
     assert found["episodes"] == [filed | {"score": 1}]
 
 
+def test_with_a_tenants_token_it_recalls_from_that_tenant(stack, agent, closed):
+    token = stack.json("token", "create", agent, "--tenant", "acme")["token"]
+    for tenant in ("acme", "default"):
+        memory = {"kind": "refund", "outcome": "worked", "lesson": f"For {tenant}."}
+        path = f"/api/agents/{agent}/experience"
+        stack.http.post(path, json=memory, headers={"X-Tenant": tenant}).raise_for_status()
+    found = stack.json("recall", agent, token=token)
+    assert [one["lesson"] for one in found["episodes"]] == ["For acme."]
+
+    done = stack.run("recall", agent, check=False, token=token, url=f"http://{closed}")
+    assert done.returncode == 1
+    assert "with --tenant, recall needs only Kafka" in done.stderr
+
+
 def test_it_says_when_nothing_is_relevant(stack, agent):
     assert stack.run("recall", agent, "a refund").stdout == "No relevant experience.\n"
 
