@@ -67,6 +67,9 @@ class Context:
             if _edition(path) != edition:
                 return False
             if roster != self.roster:
+                # A failed save must not end every opt-out.
+                if not (await asyncio.to_thread(path.stat)).st_size:
+                    raise SeasonedError(f"roster {path}: it is empty; write {{}} if that is meant")
                 await self.adopt(roster)
                 _log.info("roster_adopted", agents=len(roster.agents))
         except SeasonedError as error:

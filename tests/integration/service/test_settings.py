@@ -51,6 +51,10 @@ def test_a_changed_roster_is_adopted_and_a_broken_one_refused(stack, desk):
     assert recalled(desk) == []
     assert desk.listed() == ["refund"]
 
+    stack.roster_file.write_text("")
+    until(lambda: "it is empty" in stack.logs(), what="the refusal of a blanked file")
+    assert recalled(desk) == []
+
     stack.write_roster({})
     until(lambda: roster_is("ok"))
     assert recalled(desk) == ["refund"]
