@@ -7,7 +7,7 @@ from seasoned.masking.view import Span
 _PREFIXES = "[sprw]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|npm_|whsec_|shpat_|SG\\."
 _FORMS = re.compile(
     r"(?P<pem>-----BEGIN [A-Z0-9 ]{0,40}(?:KEY|CERTIFICATE|MESSAGE)[A-Z ]{0,10}-----"
-    r"(?:[^-\"']++|-(?!----))*+(?:-----END [A-Z0-9 ]{1,60}-----)?)"
+    r"(?>[^-\"']++|-(?!----))*+(?:-----END [A-Z0-9 ]{1,60}-----)?)"
     r"|://[^\s:/@\"']{0,128}+:(?P<in_url>[^\s/\"']{1,256}|(?![0-9]+/)[^\s@\"']{1,64})@(?=[\w\[])"
     r"|\b(?:(?P<jwt>eyJ[\w-]{8,}+(?:\.[\w-]++){0,4})"
     rf"|(?P<key>(?:{_PREFIXES})(?=[\w-]{{0,40}}[0-9A-Z])[\w-]{{12,}}+(?:\.[\w-]{{16,}}+)?"

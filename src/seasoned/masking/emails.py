@@ -12,7 +12,7 @@ _DOMAIN = re.compile(
     r"|\[[0-9a-fA-F.:IPv]{7,45}\]"
 )
 _LOCAL_BACKWARDS = re.compile(
-    rf"(?:[0-9{SPACED}._%+-]|'(?=[A-Za-z]\b)){{1,128}}+|\"[^\"\n@]{{1,64}}\""
+    rf"(?>[0-9{SPACED}._%+-]|'(?=[A-Za-z]\b)){{1,128}}+|\"[^\"\n@]{{1,64}}\""
 )
 _UNSPACED_LOCAL = re.compile(r"\w{1,8}")
 _UNSPACED_DOMAIN = re.compile(r"\w{1,20}\.(?:[a-z]{2,10}(?:\.[a-z]{2})?|\w{2})")

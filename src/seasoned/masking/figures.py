@@ -11,17 +11,17 @@ from seasoned.masking.vocabulary import CURRENCY_CODES, ORDINARY, roles_before
 _ALNUM = f"[0-9{CASED}]"
 # Passes over what needs no thought: words, prices, times of day, and one or two digits alone.
 _PLAIN = re.compile(
-    r"(?:[^0-9]++|(?<=[$€£])[0-9]{1,12}+(?:[.,][0-9]{1,3}+)*+(?:-[0-9]{1,7}+)?+(?![0-9])"
-    r"|(?<![\w/#])[0-9]{1,2}+(?::[0-5][0-9]){1,2}+(?![0-9])"
+    r"(?>[^0-9]++|(?<=[$€£])[0-9]{1,12}+(?>[.,][0-9]{1,3}+)*+(?>-[0-9]{1,7}+)?+(?![0-9])"
+    r"|(?<![\w/#])[0-9]{1,2}+(?>:[0-5][0-9]){1,2}+(?![0-9])"
     rf"|(?<![_/#0-9{CASED}-])(?<!(?i:id|no|nr)[ :.])(?<!(?i:id|no|nr)[:.] )[0-9]{{1,2}}+"
     rf"(?![-_./]?{_ALNUM}|[ )(\u2028]{{1,3}}+[-/(]? ?[0-9(]|[,'][0-9]))*+"
 )
 # Reads a code's end from a digit onwards, and its start from that digit backwards.
-_CODE = re.compile(rf"{_ALNUM}*+(?:[-_]{_ALNUM}++|/[0-9A-Z]++(?![a-z]))*+")
+_CODE = re.compile(rf"{_ALNUM}*+(?>[-_]{_ALNUM}++|/[0-9A-Z]++(?![a-z]))*+")
 _DIGITS_ONLY = re.compile("[-/0-9]*")
 _HIDDEN_CARD = re.compile(r"(?:\*{4}|[xX]{4}|•{2})[ -]?$")
 _SERIES = re.compile(r"(?<![A-Za-z0-9])[A-Z]{1,4}[ .]$")
-_GROUPS = re.compile(r"(?: (?=[A-Z]{0,4}[0-9])[0-9A-Z]{1,8}+(?![a-z%]|[.,:][0-9])){1,8}+")
+_GROUPS = re.compile(r"(?> (?=[A-Z]{0,4}[0-9])[0-9A-Z]{1,8}+(?![a-z%]|[.,:][0-9])){1,8}+")
 _CHECK_LETTER = re.compile(r"(?:-[A-Z]| [B-HJ-Z])(?![\w'-])")
 _EXTENSION = re.compile(r",? ?(?:x|ext\.?|extension) ?[0-9]{1,5}\b")
 _AND = re.compile(

@@ -11,7 +11,7 @@ from seasoned.masking.vocabulary import ORDINARY, PARTICLES, is_unspaced
 _SEPARATORS = re.compile(r"[\W_]+")
 _LETTER = re.compile(r"[^\W_]")
 _WORDS = re.compile(r"[^\s,;/()]+")
-_WORDY = re.compile(r"(?:[A-Z]?[a-z]++[0-9]?+|[0-9]{1,2}+(?![0-9])|[-_. ])++")
+_WORDY = re.compile(r"(?>[A-Z]?[a-z]++[0-9]?+|[0-9]{1,2}+(?![0-9])|[-_. ])++")
 _DECIMAL = re.compile(r"[0-9][.,][0-9]")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:\n\"*-])\s*$")
 _PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())

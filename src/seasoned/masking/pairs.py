@@ -26,7 +26,7 @@ def _string_body(escapes: str, quote: str) -> re.Pattern[str]:
     """Reads up to a quote that is escaped as the opening one was, or to where the text stops."""
     inner = rf"\\{{{len(escapes) + 1},}}+{quote}"
     apostrophe = r"|(?<=\w)(?<!\W[bu])'(?=\w)" if quote == "'" else ""
-    return re.compile(rf"(?:[^\\{quote}]++|{inner}|\\++(?!{quote}|$){apostrophe})*+")
+    return re.compile(rf"(?>[^\\{quote}]++|{inner}|\\++(?!{quote}|$){apostrophe})*+")
 
 
 def _value(text: str, place: int) -> tuple[int, int, int] | None:

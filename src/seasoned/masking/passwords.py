@@ -31,15 +31,15 @@ _PIECE = re.compile(
     rf"|[{UNSPACED}]+|[:=\n{_STOPS}]|[0-9]{{3}}[ -][0-9]{{3}}\b(?![ -][0-9])|[0-9]{{4,}}(?=[,;])"
     rf"|(?:[^ \t\r\n\"“”«»「」{_STOPS},;{UNSPACED}]|[,;](?=[!-~]))+|[,;]"
 )
-_WRAPPED = re.compile(r"(?:\*\*|[(\['`<])*+(.*?)(?:\*\*|[.,)\]'`>?:\\])*")
+_WRAPPED = re.compile(r"(?>\*\*|[(\['`<])*+(.*?)(?:\*\*|[.,)\]'`>?:\\])*")
 _CLAUSE_END = re.compile(
     r"\s*(?:$|[\n.,;!)('\"]|[^\x00-\u036f]"
     r"|(?:and|but|so|for|now|if|please|until|before|und|aber|et|mais|y|pero|e|mas)\s)"
 )
 _WORDLIKE = re.compile(
-    r"[^\W\d_]++(?:[-_./'][^\W\d_]++)*+(?:_v?[0-9])?(?:\(\)?)?!*|https?://.*|[/{].*|.*=[^=].*"
+    r"[^\W\d_]++(?>[-_./'][^\W\d_]++)*+(?:_v?[0-9])?(?:\(\)?)?!*|https?://.*|[/{].*|.*=[^=].*"
 )
-_RUN_TOGETHER = re.compile("(?:[A-Z][a-z]++_?){2,}+!*")
+_RUN_TOGETHER = re.compile("(?>[A-Z][a-z]++_?){2,}+!*")
 _RATE = re.compile(r"[$€£]?[0-9][0-9.,]*+[kKM]?/(?:1[0kKM]{0,4}|[a-z]{1,8})")
 _GIVEN_FIRST = re.compile(
     r"(?<!\S)(\S{4,64}+) (?:is|as|ist|als|es|como|est|comme|é|è|come)"

@@ -12,7 +12,7 @@ MAX_BATCH_BYTES = 4 * 1024 * 1024
 MAX_REQUEST_BYTES = 128 * 1024
 MAX_VALUES = 150_000
 
-_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_STRING = re.compile(rb'"(?>[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
 def size_limit(path: str) -> int:
