@@ -107,7 +107,7 @@ async def score(
         async with asyncio.TaskGroup() as group:
             for _ in range(at_once):
                 group.create_task(take_cases())
-    except* ModelUnavailable as errors:
+    except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
 
 
