@@ -109,6 +109,9 @@ class _Event(Tolerant):
     subject: Annotated[Identifier | None, BeforeValidator(_blank_is_absent)] = Field(
         None, description="The person that it is about, stored only as a salted hash."
     )
+    version: Annotated[NameOrNumber | None, BeforeValidator(_blank_is_absent)] = Field(
+        None, description="The agent's own release or prompt."
+    )
     responsibility: str | None = Field(None, description="The kind of work.")
     labels: list[str] = Field(
         [], fail_fast=True, description="The first `intent:` label is the fallback kind."
@@ -188,6 +191,7 @@ class Remember(_ConversationEvent, Memory):
     """A lesson that the agent files by itself, with no model call."""
 
     type: Literal["remember"] = "remember"
+    proposed: bool = Field(False, description="A model wrote it, through the `remember` tool.")
 
 
 class Feedback(_Event):

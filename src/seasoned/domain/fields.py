@@ -33,6 +33,8 @@ NameOrNumber = Annotated[Name, BeforeValidator(_digits, json_schema_input_type=N
 Outcome = Literal["worked", "failed", "corrected", "partial"]
 Review = Literal["unconfirmed", "repeated", "confirmed", "retired"]
 Source = Literal["work", "decision", "refusal"]
+Basis = Literal["staff", "observed", "claimed", "agent"]
+Held = Literal["claimed", "challenger", "returning"]
 
 
 def lower_keys(data: dict[Any, Any]) -> dict[str, Any]:

@@ -30,6 +30,8 @@ class Lesson:
     wordings: list[str] = field(default_factory=list)  # the first one names the meaning
     outcome: Outcome = "worked"  # of that newest work: a decision's is its yes or no
     cases: list[str] = field(default_factory=list)
+    tools: tuple[str, ...] = ()
+    always: bool = False
     seen: int = 0
     given: dict[Outcome, int] = field(default_factory=dict)
 

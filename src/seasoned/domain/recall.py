@@ -22,6 +22,9 @@ from seasoned.domain.fields import (
 MAX_QUERY_CHARS = 8000
 MAX_RECALL_LIMIT = 50
 DEFAULT_MAX_LESSONS = 8
+MAX_PROMPT_CHARS = 200_000
+MAX_TOOLS = 512
+MAX_EXCLUDED = 2000
 
 Standing = Literal["unconfirmed", "repeated", "confirmed"]
 QueryText = Annotated[str, StringConstraints(max_length=MAX_QUERY_CHARS, pattern=NO_NUL)]
@@ -75,6 +78,8 @@ class Lesson(BaseModel):
     review: Review
     seen: int = Field(description="The pieces of work that taught it.")
     given: dict[Outcome, int] = Field(description="The runs that it was given to, by outcome.")
+    tools: list[str] = Field([], description="The tools that it is about.")
+    always: bool = Field(False, description="Every recall gives it, whatever the query.")
     archived: bool
     replaced_by: str | None
     merged_into: str | None
@@ -116,6 +121,15 @@ class RecallQuery(Tolerant):
     limit: int = Field(5, ge=1, le=MAX_RECALL_LIMIT, description="The most episodes to give.")
     max_lessons: int = Field(
         DEFAULT_MAX_LESSONS, ge=1, le=MAX_RECALL_LIMIT, description="The most lessons to give."
+    )
+    max_chars: int | None = Field(
+        None, ge=400, le=MAX_PROMPT_CHARS, description="The most that `prompt` may hold."
+    )
+    tools: list[Name] = Field(
+        [], max_length=MAX_TOOLS, fail_fast=True, description="Lessons about these come first."
+    )
+    exclude: list[Identifier] = Field(
+        [], max_length=MAX_EXCLUDED, fail_fast=True, description="Lessons that the run has already."
     )
     min_review: Annotated[Standing, AnyCase] = "unconfirmed"
     ticket: Identifier | None = Field(None, description="Decides whether the recall is held out.")

@@ -30,6 +30,7 @@ def _entries(value: object) -> object:
 
 Cases = Annotated[Literal["excerpt", "situation", "none"], AnyCase]
 Share = Annotated[float, Field(ge=0, lt=1)]
+PromptTokens = Annotated[int, Field(ge=2000, le=250_000)]
 
 
 class MemorySettings(Tolerant):
@@ -54,6 +55,7 @@ class Agent(Tolerant):
     language: Name | None = None
     cases: Cases | None = None
     tidy: bool | None = None
+    max_prompt_tokens: PromptTokens | None = None
 
     @property
     def learns(self) -> bool:
@@ -84,6 +86,7 @@ class Roster(Tolerant):
     language: Name | None = Field(None, description="What lessons are written in.")
     cases: Cases = Field("excerpt", description="What is kept of an input, to match queries by.")
     tidy: bool = Field(True, description="Whether a kind's judge merges lessons that say the same.")
+    max_prompt_tokens: PromptTokens = Field(24_000, description="The most that a judge is sent.")
     prices: dict[Name, Price] = Field({}, description="By a shell-style pattern for model names.")
     sources: dict[Name, EventSource] = {}
 
@@ -122,6 +125,9 @@ class Roster(Tolerant):
 
     def tidies(self, agent: Agent) -> bool:
         return self.tidy if agent.tidy is None else agent.tidy
+
+    def prompt_tokens_of(self, agent: Agent) -> int:
+        return agent.max_prompt_tokens or self.max_prompt_tokens
 
     def daily_tokens(self, tenant: str) -> int | None:
         return self.budget.tenants.get(tenant, self.budget.daily_tokens)
