@@ -92,6 +92,9 @@ Steps = Annotated[
 ]
 
 
+_Recalled = Annotated[list[Identifier], Field(max_length=MAX_RECALLED, fail_fast=True)]
+
+
 class Failure(Tolerant):
     """Why a run failed. A business reason teaches something even with no model."""
 
@@ -144,11 +147,10 @@ class Work(_ConversationEvent):
     output: Any = Field(None, description="Text or any JSON.")
     status: _StatusWord = None
     failure: Failure | None = None
-    recalled: list[Identifier] = Field(
-        [],
-        max_length=MAX_RECALLED,
-        fail_fast=True,
-        description="Ids of the lessons or episodes that the agent was given.",
+    recalled: _Recalled | None = Field(
+        None,
+        description="Ids of the lessons or episodes that the agent was given. An empty list says "
+        "that it was given none; leave the field out if that is not known.",
     )
     context: Any = Field(None, description="The policy or instructions in force. It is not kept.")
     expected: Any = Field(None, description="The right result, where known. It is not kept.")

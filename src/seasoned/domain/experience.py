@@ -1,326 +1,205 @@
-"""An agent's episodes and lessons, and how each entry of its record changes them."""
+"""An agent's kinds, lessons and pieces of work: all of them, or only some that were loaded."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import date
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from seasoned.domain.episode import Episode, Piece
 from seasoned.domain.fields import Outcome
-from seasoned.domain.lesson import Lesson, count
-from seasoned.domain.record import Entry, Filing, Ruling, lesson_of
-from seasoned.domain.words import same_script
+from seasoned.domain.kind import Kind, WorkItem, id_key
+from seasoned.domain.lesson import Lesson, replaced_key
+from seasoned.domain.record import Entry
 
-_T = TypeVar("_T", Episode, Lesson)
-_ALWAYS_REVISE = ("superseded", "pardoned", "merged")
+_T = TypeVar("_T", Kind, Lesson)
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    """Of the whole agent, however little of it is loaded."""
+
+    entries: int = 0
+    live_kinds: int = 0
+    live_lessons: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    """The part of an agent's experience that a store has read, and the keys that it asked for.
+
+    For a key of the lowest of a group, `cut_off` has the ids that were read if more exist.
+    """
+
+    totals: Totals
+    keys: set[str]
+    found: Iterable[Kind | Lesson] = ()
+    items: Mapping[str, WorkItem] = field(default_factory=dict)
+    cut_off: Mapping[str, set[str]] = field(default_factory=dict)
+
+
+class _Before(NamedTuple):
+    keys: set[str]
+    counts: tuple[bool, ...]
+    under_review: tuple[object, ...]
 
 
 class Experience:
-    """All of an agent's episodes and lessons, or only those that the next entries can touch.
+    """It notes what changed, so that a store saves only that.
 
-    `live` and `live_lessons` count the agent's, held here or not. It remembers what was written,
-    so that a store saves only that.
+    If it holds only a part, each look-up that went beyond that part is noted in `missed`. The
+    store then loads those keys too, and has the work done again from the start.
     """
 
-    def __init__(
-        self,
-        held: Iterable[Episode | Lesson] = (),
-        pieces: Mapping[str, Piece] | None = None,
-        live: int = 0,
-        live_lessons: int = 0,
-    ) -> None:
-        self.episodes: dict[str, Episode] = {}
+    def __init__(self, loaded: Loaded | None = None) -> None:
+        totals = loaded.totals if loaded else Totals()
+        self.entries = totals.entries
+        self.live_kinds, self.live_lessons = totals.live_kinds, totals.live_lessons
+        self.kinds: dict[str, Kind] = {}
         self.lessons: dict[str, Lesson] = {}
-        self.pieces = dict(pieces or {})
-        self.live = live
-        self.live_lessons = live_lessons
-        self.gained: Counter[str] = Counter()  # live lessons, by kind
-        self.weekly: Counter[tuple[date, str, Outcome]] = Counter()  # pieces of work gained
-        self.first_taught: set[str] = set()
+        self.items: dict[str, WorkItem] = dict(loaded.items) if loaded else {}
+        self.missed: set[str] = set()
+
         self.written: list[Entry] = []
-        self.changed: dict[str, set[str]] = {}  # an id to the lookup keys that it had before
-        self.changed_pieces: set[str] = set()
-        self.returned: set[str] = set()  # episodes that were archived until now
+        self.changed: dict[str, set[str]] = {}  # an id, to the lookup keys that it had before
+        self.changed_items: set[str] = set()
+        self.weekly: Counter[tuple[date, str, str, Outcome]] = Counter()  # also by kind, version
+
+        self._loaded = loaded
         self._index: defaultdict[str, set[str]] = defaultdict(set)
-        self.hold(held)
-
-    def hold(self, held: Iterable[Episode | Lesson]) -> None:
-        """Take in stored ones, except those that are here already and may have changed."""
-        for one in held:
-            if one.id in self.episodes or one.id in self.lessons:
-                continue
-            if isinstance(one, Episode):
-                self.episodes[one.id] = one
-            else:
-                self.lessons[one.id] = one
-            for key in _index_keys(one):
+        self._editing: dict[str, _Before] = {}
+        for one in loaded.found if loaded else ():
+            self._hold(one)
+            for key in one.lookup_keys() | one.group_keys():
                 self._index[key].add(one.id)
-
-    def find(self, key: str) -> list[Episode]:
-        """The episodes under a key, the one seen last first."""
-        return _latest_first(self.episodes, self._index.get(key, ()))
-
-    def find_lessons(self, key: str) -> list[Lesson]:
-        return _latest_first(self.lessons, self._index.get(key, ()))
-
-    def showing(self, lesson: Lesson) -> list[Episode]:
-        return self.find(lesson.id)
-
-    def resolve(self, id: str | None) -> Episode | None:
-        """The episode, or the one that it was merged into."""
-        return _survivor(self.episodes, id)
+        for key, item in self.items.items():
+            self.link(key, item.lesson_ids)
 
     def lesson(self, id: str | None) -> Lesson | None:
         """The lesson, or the one that it was merged into."""
-        return _survivor(self.lessons, id)
+        one = self.get_lesson(id)
+        while one and one.merged_into:
+            one = self.get_lesson(one.merged_into)
+        return one
 
-    def write(self, entry: Entry) -> None:
-        self.written.append(entry)
-        self.apply(entry)
+    def get_lesson(self, id: str | None) -> Lesson | None:
+        if id and id not in self.lessons and id not in self.kinds:
+            self._need(id_key(id))
+        return self.lessons.get(id or "")
 
-    def apply(self, entry: Entry, *, withdrawn: bool = False) -> None:
-        episode, lesson = self._targets(entry)
-        involved: list[Episode | Lesson | None] = [episode, lesson]
-        if isinstance(entry, Filing):
-            piece = self.pieces.get(entry.piece)
-            involved.append(self.resolve(piece.episode) if piece and episode else None)
-        else:
-            involved += [self.resolve(entry.into), self.lesson(entry.successor_id)]
-        involved += [
-            shown for one in involved if isinstance(one, Lesson) for shown in self.showing(one)
-        ]
-        touched = list({one.id: one for one in involved if one}.values())
-        before = [(one.lookup_keys(), one.live, one.under_review, one.disputed) for one in touched]
-        for one, (keys, *_) in zip(touched, before, strict=True):
+    def kind(self, id: str | None) -> Kind | None:
+        """The kind that an episode's id names, or the one that it was merged into."""
+        one = self.get_kind(id)
+        while one and one.merged_into:
+            one = self.get_kind(one.merged_into)
+        return one
+
+    def get_kind(self, id: str | None) -> Kind | None:
+        if not id or id in self.kinds or id in self.lessons:
+            return self.kinds.get(id or "")
+        return self.find_kind(id_key(id))
+
+    def find_kind(self, key: str) -> Kind | None:
+        self._need(key)
+        return next((self.kinds[id] for id in self._index.get(key, ())), None)
+
+    def find(self, key: str) -> list[Lesson]:
+        """The lessons under a key, the one seen last first."""
+        self._need(key)
+        found = [self.lessons[id] for id in self._index.get(key, ())]
+        return sorted(found, key=lambda one: (one.last_seen, one.id), reverse=True)
+
+    def replaced_by(self, lesson: Lesson) -> list[Lesson]:
+        return self.find(replaced_key(lesson.id))
+
+    def lowest(self, key: str, among: Mapping[str, _T], spare: set[str]) -> _T | None:
+        """The member of a group that is next to be archived."""
+        self._need(key)
+        read = self._loaded.cut_off.get(key) if self._loaded else None
+        if read is not None and read <= self.changed.keys() | spare:
+            self.missed.add(key)
+        if key in self.missed:
+            return None
+        members = (among[id] for id in self._index.get(key, ()) if id not in spare)
+        return min(members, key=lambda one: one.rank, default=None)
+
+    def get_item(self, key: str) -> WorkItem | None:
+        if key not in self.items:
+            self._need(item_key(key))
+        return self.items.get(key)
+
+    def edit_item(self, key: str) -> WorkItem:
+        self.changed_items.add(key)
+        return self.get_item(key) or self.items.setdefault(key, WorkItem())
+
+    def link(self, item: str, lesson_ids: Iterable[str]) -> None:
+        """Note that a piece of work counts on these lessons."""
+        for id in lesson_ids:
+            self._index[items_key(id)].add(item)
+
+    def items_of(self, lesson: Lesson) -> list[str]:
+        self._need(key := items_key(lesson.id))
+        return sorted(self._index.get(key, ()))
+
+    def add(self, one: _T) -> _T:
+        """Take in a new kind or lesson, to be edited."""
+        self._hold(one)
+        self.changed[one.id] = set()
+        self._editing[one.id] = _Before(set(), (False,) * 3, ())
+        return one
+
+    def edit(self, one: _T) -> _T:
+        """Call this before changing a kind or a lesson, and `end_edits` afterwards."""
+        if one.id not in self._editing:
+            keys = one.lookup_keys()
             self.changed.setdefault(one.id, keys)
-            for key in _index_keys(one, keys):
-                self._index[key].discard(one.id)
+            shown = one.under_review if isinstance(one, Lesson) else ()
+            self._editing[one.id] = _Before(keys | one.group_keys(), _counts(one), shown)
+        return one
 
-        if withdrawn:
-            pass
-        elif isinstance(entry, Filing):
-            self._file(entry, episode, lesson)
+    def end_edits(self) -> None:
+        """Bring the index, the counts of live ones and the revisions up to date."""
+        while self._editing:
+            id, before = self._editing.popitem()
+            one = self.lessons.get(id) or self.kinds[id]
+            keys = one.lookup_keys() | one.group_keys()
+            for key in before.keys - keys:
+                self._index[key].discard(id)
+            for key in keys - before.keys:
+                self._index[key].add(id)
+            live, confirmed, held = (a - b for a, b in zip(_counts(one), before.counts, strict=True))
+            if isinstance(one, Kind):
+                self.live_kinds += live
+                continue
+            self.live_lessons += live
+            if one.under_review != before.under_review:
+                one.revision = self.entries
+            if (live or confirmed or held) and (kind := self.get_kind(one.episode)):
+                self.edit(kind).live_lessons += live
+                kind.confirmed_lessons += confirmed
+                kind.held_lessons += held
+
+    def _hold(self, one: Kind | Lesson) -> None:
+        if isinstance(one, Kind):
+            self.kinds[one.id] = one
         else:
-            self._rule(entry, episode, lesson)
+            self.lessons[one.id] = one
 
-        for one, (_, live, under_review, disputed) in zip(touched, before, strict=True):
-            if isinstance(one, Episode):
-                self._update_shown(one)
-                self.live += one.live - live
-            else:
-                self.live_lessons += one.live - live
-                self.gained[one.kind] += one.live - live
-            one.entries += 1
-            answered = disputed and not one.disputed and entry.lesson_id is not None
-            changed = answered or under_review != one.under_review
-            if changed or not one.revision or entry.what in _ALWAYS_REVISE:
-                one.revision = one.entries
-            for key in _index_keys(one):
-                self._index[key].add(one.id)
-
-    def _targets(self, entry: Entry) -> tuple[Episode | None, Lesson | None]:
-        """The episode and the lesson that an entry goes to. The first to name one opens it."""
-        if isinstance(entry, Filing) and entry.episode and entry.episode not in self.episodes:
-            time = entry.done[0]
-            self.changed[entry.episode] = set()
-            self.episodes[entry.episode] = Episode(
-                id=entry.episode,
-                source=entry.source,
-                kinds=[entry.kind],
-                first_seen=time,
-                last_seen=time,
-                outcome=entry.outcome,
-            )
-        episode = self.episodes[entry.episode] if entry.episode else None
-        if (id := lesson_of(entry)) and episode and id not in self.lessons:
-            own = [entry.kind] if isinstance(entry, Filing) else []
-            self.lessons[id] = Lesson(
-                id=id,
-                source=episode.source,
-                kinds=list(dict.fromkeys(own + episode.kinds)),
-                episode=episode.id,
-                first_seen=episode.first_seen,
-                last_seen=episode.last_seen,
-                format_1_episode=episode.id if entry.lesson_id is None else None,
-            )
-        lesson = self.lessons[id] if id else None
-        # Only an import can bring work for, or a merge of, what is merged already.
-        if entry.what in ("filed", "merged"):
-            return self.resolve(entry.episode), self.lesson(id)
-        return episode, lesson
-
-    def _file(self, filing: Filing, episode: Episode | None, lesson: Lesson | None) -> None:
-        if episode is None:
-            self._note_ungraded(filing)
-            return
-        if episode.archived:
-            self.returned.add(episode.id)
-        episode.take(filing)
-        piece = self._count(episode, filing)
-        worked = filing.outcome == piece.outcome == "worked"
-        episode.offer_steps(filing.steps, worked, filing.done, filing.piece)
-        if lesson is None:
-            return
-        episode.has_had_many |= episode.lesson_id not in (None, lesson.id)
-        if filing.lesson_id is None:
-            lesson.archived, rewords = False, True
-        else:
-            # Among many lessons a wrong `same_as` would overwrite one, so the first words stay.
-            only = lesson.source != "work" or not episode.has_had_many
-            rewords = only and same_script(filing.lesson or "", lesson.text or "")
-        if lesson.vacant:
-            self.first_taught.add(lesson.id)
-        lesson.learn(filing, piece.agreed, rewords=rewords)
-        newest = not episode.lesson_stamp or filing.stamp >= episode.lesson_stamp
-        shows = not (episode.frozen or lesson.frozen) and (lesson.live or lesson.source != "work")
-        if shows and lesson.text and (episode.lesson is None or (filing.lesson and newest)):
-            episode.lesson_id, episode.lesson_stamp = lesson.id, filing.stamp
-
-    def _count(self, episode: Episode, filing: Filing) -> Piece:
-        """Count the piece of work once, with the outcome of the event that decides it."""
-        piece = self._piece(filing)
-        if not piece.is_decided_by(filing):
-            self._count_given(piece, set(filing.given) - piece.given.keys(), filing.outcome)
-            return piece
-        if counted_on := self.resolve(piece.episode):
-            count(counted_on.outcomes, piece.outcome, -1)
-            self._tally(piece, -1)
-        count(episode.outcomes, filing.outcome, 1)
-        episode.offer_outcome(filing.outcome, filing.done, filing.piece)
-        final = filing.type in ("ticket-closed", "feedback")
-        if final and episode.steps_piece == filing.piece and filing.outcome != "worked":
-            episode.steps_worked = False
-        piece.episode, piece.outcome, piece.stamp = episode.id, filing.outcome, filing.done
-        self._tally(piece, 1)
-        if filing.type == "feedback":
-            piece.feedback = filing.stamp
-        else:
-            piece.closed = filing.type == "ticket-closed"
-        self._count_given(piece, {*filing.given, *(piece.given if final else ())}, filing.outcome)
-        return piece
-
-    def _tally(self, piece: Piece, change: int) -> None:
-        if piece.source != "refusal":  # That is another's word, and no work of this agent's.
-            self.weekly[piece.week, piece.kind, piece.outcome] += change
-
-    def _note_ungraded(self, filing: Filing) -> None:
-        if filing.given and not (piece := self._piece(filing)).feedback:
-            self._count_given(piece, filing.given, filing.outcome)
-
-    def _piece(self, filing: Filing) -> Piece:
-        """A run that comes again with its kind takes over what it was counted for with none."""
-        self.changed_pieces.add(filing.piece)
-        new = Piece(None, filing.source, filing.kind, filing.outcome, False, filing.done)
-        piece = self.pieces.setdefault(filing.piece, new)
-        piece.kind = piece.kind or filing.kind
-        kindless = self.pieces.get(filing.kindless_piece) if filing.given else None
-        if kindless and kindless is not piece:
-            self.changed_pieces.add(filing.kindless_piece)
-            for id, outcome in kindless.given.items():
-                if lesson := self.lesson(id):
-                    self.changed.setdefault(lesson.id, lesson.lookup_keys())
-                    count(lesson.given, outcome, -1)
-            kindless.given = {}
-        return piece
-
-    def _count_given(self, piece: Piece, ids: Iterable[str], outcome: Outcome) -> None:
-        for id in sorted(ids):
-            if (earlier := piece.given.get(id)) != outcome and (lesson := self.lesson(id)):
-                if earlier:
-                    count(lesson.given, earlier, -1)
-                count(lesson.given, outcome, 1)
-                piece.given[id] = outcome
-                if lesson.id not in self.changed:
-                    self.changed[lesson.id] = lesson.lookup_keys()
-
-    def _rule(self, ruling: Ruling, episode: Episode | None, lesson: Lesson | None) -> None:
-        if ruling.what == "merged":
-            self._merge(ruling, episode, lesson)
-            return
-        if lesson:
-            lesson.rule(ruling)
-        if episode and ruling.what == "archived" and not ruling.lesson_id:
-            episode.archived = True
-            if lesson:
-                lesson.archived_with = episode.id
-        elif episode and lesson and lesson.frozen and ruling.what in ("confirmed", "retired"):
-            episode.lesson_id = episode.lesson_id if episode.frozen else lesson.id
-
-    def _merge(self, ruling: Ruling, episode: Episode | None, lesson: Lesson | None) -> None:
-        survivor = self.lesson(ruling.successor_id)
-        if lesson and survivor and survivor is not lesson and not lesson.frozen:
-            survivor.absorb(lesson, same_meaning=ruling.same_meaning)
-        into = self.resolve(ruling.into)
-        if episode and into and into is not episode and not episode.frozen:
-            into.absorb(episode)
-            if episode.lesson and not (into.lesson or into.frozen):
-                into.lesson_id, into.lesson_stamp = episode.lesson_id, episode.lesson_stamp
-            shown = {one.id for e in (episode, into) if (one := self.lesson(e.lesson_id))}
-            into.has_had_many |= episode.has_had_many or len(shown) > 1
-
-    def _update_shown(self, episode: Episode) -> None:
-        """Copy the lesson's state. Work's episode moves on from a merged or replaced lesson."""
-        if episode.merged_into:
-            return
-        lesson = shown = self.lessons.get(episode.lesson_id or "")
-        if shown and shown.merged_into:
-            lesson = self.lesson(shown.id)
-        elif shown and shown.replaced_by and not shown.frozen and episode.source == "work":
-            lesson = self.lesson(shown.replaced_by)
-        if lesson and lesson is not shown:
-            fits = lesson.live and not lesson.frozen and episode.kind in lesson.kinds
-            lesson = lesson if fits or episode.source != "work" else None
-        episode.show(lesson)
+    def _need(self, key: str) -> None:
+        if self._loaded and key not in self._loaded.keys:
+            self.missed.add(key)
 
 
-def _index_keys(one: Episode | Lesson, keys: set[str] | None = None) -> set[str]:
-    """Its lookup keys. An episode is also found under the id of the lesson that it shows."""
-    keys = one.lookup_keys() if keys is None else keys
-    if isinstance(one, Episode) and one.lesson_id and not one.merged_into:
-        return keys | {one.lesson_id}
-    return keys
+def _counts(one: Kind | Lesson) -> tuple[bool, ...]:
+    """Whether it counts as live, as confirmed and as held."""
+    if isinstance(one, Kind):
+        return one.live, False, False
+    live = one.live
+    return live, live and one.settled == "confirmed", bool(one.holds) and one.current
 
 
-def _latest_first(held: Mapping[str, _T], ids: Iterable[str]) -> list[_T]:
-    if len(found := [held[id] for id in ids]) > 1:
-        found.sort(key=lambda one: (one.last_seen, one.id), reverse=True)
-    return found
+def item_key(item: str) -> str:
+    return f"item:{item}"
 
 
-def _survivor(held: Mapping[str, _T], id: str | None) -> _T | None:
-    one = held.get(id or "")
-    while one and one.merged_into:
-        one = held[one.merged_into]
-    return one
-
-
-def derive(entries: Sequence[Entry]) -> Experience:
-    """An agent's experience from its whole record, in commit order."""
-    void = withdrawn_entries(entries)
-    experience = Experience()
-    for place, entry in enumerate(entries):
-        experience.apply(entry, withdrawn=place in void)
-    experience.returned.clear()
-    experience.first_taught.clear()
-    return experience
-
-
-def withdrawn_entries(entries: Sequence[Entry]) -> set[int]:
-    """The places of the verdicts, replacements and blames that a later entry withdrew."""
-    standing: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
-    void: set[int] = set()
-    for place, entry in enumerate(entries):
-        if (event := entry.event) is None:
-            continue
-        if entry.what == "superseded":
-            void.update(standing.pop(("verdict", entry.episode, event), ()))
-            void.update(standing.pop(("replacement", event), ()))
-        elif entry.what == "pardoned":
-            void.update(standing.pop(("blame", lesson_of(entry), event), ()))
-        elif isinstance(entry, Filing):
-            standing["verdict", entry.episode, event].append(place)
-        elif entry.what == "replaced":
-            standing["replacement", event].append(place)
-        else:
-            standing["blame", lesson_of(entry), event].append(place)
-    return void
+def items_key(lesson_id: str) -> str:
+    return f"items-of:{lesson_id}"

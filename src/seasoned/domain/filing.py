@@ -1,162 +1,231 @@
-"""Which lesson and which episode a verdict goes to, and which lessons it replaces."""
+"""Files what an event taught: decides which lessons it goes to, and which ones it replaces."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from datetime import datetime
 
+from seasoned.domain import record, standing
+from seasoned.domain.archiving import enforce_caps, restore_lessons
 from seasoned.domain.conflicts import contradict
-from seasoned.domain.episode import Episode, kind_key
-from seasoned.domain.experience import Experience
-from seasoned.domain.lesson import Lesson, pattern_key, retired_key, words_key
-from seasoned.domain.record import Filing, Pointer, Ruling, first_lesson_id, new_id
-from seasoned.domain.standing import pointed_at, replace_lesson, saying
+from seasoned.domain.counting import item_without_kind
+from seasoned.domain.effects import write
+from seasoned.domain.experience import Experience, item_key
+from seasoned.domain.kind import id_key, kind_key
+from seasoned.domain.learning import Learning, Teaching
+from seasoned.domain.lesson import Lesson, lessons_key, pattern_keys, returns_key, words_key
+from seasoned.domain.record import EventOrder, Provenance, WorkGraded
+from seasoned.domain.standing import about
 from seasoned.domain.words import wording
 
 
-def file(
-    experience: Experience,
-    filing: Filing,
-    *,
-    lesson: Lesson | None = None,
-    episode: Episode | None = None,
-) -> Filing:
-    """File a verdict, and return it with the ids that it went to.
+def file(experience: Experience, learning: Learning) -> None:
+    """Blame comes first, then the work is counted, and then its lessons are taught."""
+    work, voter = learning.work, learning.voter
+    blaming, teaching = (replace(work.by, part=part) for part in ("blame", "teaching"))
+    blamed = (standing.apply_blame(experience, one, voter, blaming) for one in learning.blames)
+    retired = [one for one in blamed if one]
 
-    A replay names the `lesson` and the `episode` to take in place of opening new ones.
+    work = _resolved(experience, learning)
+    returns = (kind := experience.kind(work.episode)) and kind.archived
+    write(experience, work)
+    if kind and returns:
+        restore_lessons(experience, kind, work.by)
+
+    taught = [_teach(experience, work, one, voter, teaching, retired) for one in learning.teachings]
+    if experience.items[work.item].outcome == work.outcome == "worked":
+        for lesson in given_lessons(experience, work.followed, work.done.time):
+            if lesson.live:
+                write(experience, record.LessonFollowed(**about(lesson, teaching), voter=voter))
+    standing.reinstate(experience, retired, blaming)
+    enforce_caps(experience, teaching, {work.episode, *filter(None, taught)})
+
+
+def likely_keys(learning: Learning) -> set[str]:
+    """What filing will most likely look up, so that a store can load it in one go."""
+    work = learning.work
+    keys = {item_key(key) for key in (work.item, learning.voter, item_without_kind(work))}
+    keys.add(kind_key(work.kind))
+    ids = {work.episode, *(work.given or ()), *work.followed}
+    ids.update(one.lesson.id for one in learning.blames)
+    for one in learning.teachings:
+        ids |= {one.id, *(ref.id for ref in (one.same_as, *one.replaces) if ref)}
+        if one.text:
+            keys.add(words_key(work.source, work.kind, wording(one.text)))
+            keys.update(pattern_keys(work.kind, one.text) if work.by.role != "judge" else ())
+    return keys | set(map(id_key, ids))
+
+
+def given_lessons(experience: Experience, ids: Iterable[str], time: datetime) -> list[Lesson]:
+    """The lessons that these ids name. An episode's stands for the one it showed at that time."""
+    found = (experience.lesson(id) or _shown_at(experience, id, time) for id in ids)
+    return list({one.id: one for one in found if one}.values())
+
+
+def _shown_at(experience: Experience, episode: str, time: datetime) -> Lesson | None:
+    if (kind := experience.kind(episode)) is None:
+        return None
+    if named := kind.aliases.get(episode):
+        return experience.lesson(named)
+
+    def was_live(one: Lesson) -> bool:
+        ends = one.retired and one.retired[1], one.replaced_at and one.replaced_at.time
+        out = one.holds or one.empty or (one.archived and not one.with_kind)
+        return one.first_seen <= time and not (out or any(end and end <= time for end in ends))
+
+    def last_taught(one: Lesson) -> EventOrder:
+        return one.order if one.order and one.order.time <= time else EventOrder(one.first_seen)
+
+    known = filter(was_live, experience.find(lessons_key(kind.id)))
+    shown = max(known, key=last_taught, default=None)
+    return shown and experience.lesson(shown.id)
+
+
+def _resolved(experience: Experience, learning: Learning) -> WorkGraded:
+    """The work, with the id of its episode and those of its lessons."""
+    work, kind = learning.work, None
+    if work.given:
+        given = given_lessons(experience, work.given, work.done.time)
+        work = replace(work, given=tuple(one.id for one in given))
+    if work.source == "work":
+        kind = experience.find_kind(kind_key(work.kind)) if work.episode else None
+    elif learning.teachings and (same := _same_lesson(experience, work, learning.teachings[0])):
+        kind = experience.kind(same.episode) if not _may_return(same, work) else None
+    return replace(work, episode=kind.id) if kind else work
+
+
+def _same_lesson(experience: Experience, work: WorkGraded, teaching: Teaching) -> Lesson | None:
+    """The lesson that a teaching repeats, or the decision that it changes.
+
+    Its own words count before what the judge says they mean.
     """
-    if filing.given:
-        given = (given_lesson(experience, id, filing) for id in filing.given)
-        filing = replace(filing, given=tuple(dict.fromkeys(one.id for one in given if one)))
-    if filing.what == "ungraded":
-        experience.write(filing := replace(filing, lesson_id=""))
-        return filing
+    words = teaching.text and words_key(work.source, work.kind, wording(teaching.text))
+    found = experience.find(words) if words else []
+    if all(one.empty for one in found) and teaching.same_as:
+        named = standing.referred_to(experience, teaching.same_as)
+        if named and not (named.settled and teaching.same_as in teaching.replaces):
+            found.append(named)
+    for lesson in found:
+        if lesson.retired and not lesson.barred:
+            found += [one for one in experience.find(returns_key(lesson.id)) if one not in found]
 
-    lesson = _or_retired(experience, filing, _same_lesson(experience, filing) or lesson)
-    rivals = _rivals(experience, filing, lesson)
-    named = filing.model is None and bool(filing.replaces)  # The agent's word holds at any time.
-    newer = None if named else next((one for one in rivals if _is_newer(one, filing)), None)
-    if filing.source == "work":
-        episode = _episode_of_work(experience, filing, newer or lesson, episode)
-    else:
-        episode = experience.resolve(lesson.episode) if lesson else None
+    def preference(one: Lesson) -> tuple[bool, ...]:
+        return one.settled == "confirmed", one.barred, not one.ended, not one.empty, one.current
 
-    episode_id = (
-        episode.id if episode else new_id(filing.event, filing.source, str(filing.generation))
+    return max(found, key=preference, default=None)
+
+
+def _may_return(lesson: Lesson, work: WorkGraded) -> bool:
+    """Whether blame retired it before this work was filed, which may then teach it anew."""
+    return bool(lesson.retired and not lesson.barred and lesson.retired[1] < work.by.at)
+
+
+def _teach(
+    experience: Experience,
+    work: WorkGraded,
+    teaching: Teaching,
+    voter: str,
+    by: Provenance,
+    retired: list[Lesson],
+) -> str | None:
+    """Returns the id of the lesson that was taught. `retired` are those that its verdict blamed."""
+    lesson = _same_lesson(experience, work, teaching)
+    returns = lesson.returns if lesson and "returning" in lesson.holds else None
+    if lesson and _may_return(lesson, work):
+        lesson, returns = None, lesson.id
+    if not ((text := teaching.text) or lesson):
+        return None
+    named = (standing.referred_to(experience, ref) for ref in teaching.replaces)
+    rivals = [one for one in named if one and one.source == work.source]
+    decision = lesson if work.source != "work" else None
+    differs = decision and wording(text or "") not in decision.known_wordings()
+    changes = bool(differs and decision in rivals)
+    if changes and decision and decision.order and decision.order > work.order:
+        return None
+    entry = record.LessonTaught(
+        by=by,
+        episode=work.episode,
+        lesson_id=lesson.id if lesson else teaching.id,
+        order=work.order,
+        source=work.source,
+        kind=work.kind,
+        text=text,
+        basis=teaching.basis,
+        outcome=work.outcome,
+        voter=voter,
+        case=work.case,
+        tools=teaching.tools,
+        proposed=teaching.proposed,
+        returns=returns,
+        rewords=bool(decision and text and text != decision.text),
+        restarts=changes,
     )
-    if lesson:
-        lesson_id = lesson.id
-    elif filing.lesson and episode:
-        lesson_id = new_id(filing.event, filing.source, str(filing.generation), "lesson")
-    else:
-        lesson_id = first_lesson_id(episode_id) if filing.lesson or filing.source != "work" else ""
-    experience.write(filing := replace(filing, episode=episode_id, lesson_id=lesson_id))
+    was_live, seen = bool(lesson and lesson.live), lesson.seen if lesson else 0
+    write(experience, entry)
+    lesson = experience.lessons[entry.lesson_id]
+    if lesson.current:
+        if text and work.source == "work" and by.role != "judge":
+            alike = (one for key in pattern_keys(work.kind, text) for one in experience.find(key))
+            rivals += [one for one in alike if contradict(one.text or "", text)]
+        contest = _Contest(experience, lesson, teaching, entry, holds=not was_live)
+        contest.run(rivals, retired, is_new_voter=lesson.seen > seen)
+    return lesson.id
 
-    if rivals and (own := experience.lessons[lesson_id]).live:
-        ruling = Ruling(
-            what="replaced",
-            at=filing.at,
-            role="judge" if filing.model else "agent",
-            by=filing.model,
-            event=filing.event,
+
+class _Contest:
+    """A lesson that was just taught, against those that cannot be followed together with it."""
+
+    def __init__(
+        self,
+        experience: Experience,
+        lesson: Lesson,
+        teaching: Teaching,
+        entry: record.LessonTaught,
+        *,
+        holds: bool,
+    ) -> None:
+        self._experience, self._lesson = experience, lesson
+        self._teaching, self._entry, self._holds = teaching, entry, holds
+
+    def run(self, named: list[Lesson], retired: list[Lesson], *, is_new_voter: bool) -> None:
+        experience, lesson, by = self._experience, self._lesson, self._entry.by
+        only_claimed = "claimed" in lesson.holds
+        ids = [*(one.id for one in named), *(() if only_claimed else lesson.challenges)]
+        rivals = [
+            one
+            for one in standing.rivals_in(experience, ids)
+            if one is not lesson and one.id not in lesson.keeps and lesson.id not in one.keeps
+        ]
+        if self._teaching.basis == "claimed":
+            for one in rivals if only_claimed else ():
+                write(experience, record.LessonChallenged(**about(one, by), challenger=lesson.id))
+            return
+        if (newer := next(filter(self._is_newer, rivals), None)) and lesson.review == "unconfirmed":
+            standing.replace_lesson(experience, lesson, newer, by)
+            return
+        # So that the lessons which a blamed one had replaced stay out of recall.
+        for one in retired:
+            if one in named and not one.replaced_by:
+                standing.replace_lesson(experience, one, lesson, by)
+        waits = [self._challenge(one) for one in rivals]
+        if "challenger" in lesson.holds and not any(waits) and (rivals or is_new_voter):
+            write(experience, record.LessonReleased(**about(lesson, by)))
+
+    def _is_newer(self, rival: Lesson) -> bool:
+        """Whether the teaching arrived late. A lesson that a program names is older by its word."""
+        by_name = self._entry.by.role != "judge" and self._teaching.replaces
+        later = rival.order and rival.order.time > self._entry.order.time
+        return bool(later and not (by_name or rival.holds or rival.settled))
+
+    def _challenge(self, older: Lesson) -> bool:
+        """Replace the older lesson if that is allowed. Returns whether it stays for now."""
+        experience, lesson, entry = self._experience, self._lesson, self._entry
+        seconded = standing.challengers_of(experience, older).keys() - {entry.voter}
+        enough = older.review == "unconfirmed" or self._teaching.decisive or seconded
+        if enough and older.settled != "confirmed" and not self._is_newer(older):
+            standing.replace_lesson(experience, older, lesson, entry.by)
+            return False
+        challenged = record.LessonChallenged(
+            **about(older, entry.by), challenger=lesson.id, voter=entry.voter, holds=self._holds
         )
-        for older, successor in [(own, newer)] if newer else [(one, own) for one in rivals]:
-            replace_lesson(experience, older, successor, ruling)
-    return filing
-
-
-def needs_of(filing: Filing) -> tuple[set[str], set[str]]:
-    """The ids and the lookup keys of all that filing this verdict may read."""
-    pointers = *filing.replaces, *([filing.same_as] if filing.same_as else [])
-    ids = {*filing.given, *(pointer.target for pointer in pointers if pointer.target)}
-    if filing.what == "ungraded":
-        return ids, set()
-    keys = {words_key(filing.source, filing.kind, words) for words in _wordings(filing)}
-    keys |= {retired_key(filing.source, words) for words in _wordings(filing)}
-    if filing.source == "work":
-        keys.add(kind_key("open", filing.kind))
-        if not filing.lesson:
-            keys.add(kind_key("confirmed", filing.kind))
-        elif not filing.model:
-            keys.add(pattern_key(filing.kind, filing.lesson))
-    return ids, keys
-
-
-def given_lesson(experience: Experience, id: str, filing: Filing) -> Lesson | None:
-    """The lesson that an id in `recalled` names. An episode's stands for the one it shows."""
-    if (episode := experience.resolve(id)) is None:
-        return experience.lesson(id)
-    lesson = experience.lesson(episode.lesson_id)
-    return lesson if lesson and lesson.first_seen <= filing.done[0] else None
-
-
-def _wordings(filing: Filing) -> list[str]:
-    """The verdict's own words count before what the judge says they mean."""
-    own = wording(filing.lesson) if filing.lesson else None
-    return [words for words in dict.fromkeys((own, filing.meaning)) if words]
-
-
-def _same_lesson(experience: Experience, filing: Filing) -> Lesson | None:
-    """The lesson that the verdict repeats, or the decision that it overwrites."""
-    for words in _wordings(filing):
-        if agreeing := saying(experience, Pointer(filing.kind, filing.source, words)):
-            return agreeing
-    earlier = pointed_at(experience, filing.same_as) if filing.same_as else None
-    if earlier and (
-        earlier.agrees_with(filing) or not (earlier.frozen or earlier.source == "work")
-    ):
-        return earlier
-    return None
-
-
-def _or_retired(experience: Experience, filing: Filing, lesson: Lesson | None) -> Lesson | None:
-    """A lesson must not take words that are retired for another kind that it serves."""
-    if lesson is None or lesson.frozen:
-        return lesson
-    keys = (retired_key(filing.source, words) for words in _wordings(filing))
-    retired = (one for key in keys for one in experience.find_lessons(key))
-    return next((one for one in retired if {*one.kinds} & {*lesson.kinds}), lesson)
-
-
-def _rivals(experience: Experience, filing: Filing, own: Lesson | None) -> list[Lesson]:
-    """The lessons that cannot be followed together with the verdict's."""
-    if not (filing.lesson or own):
-        return []
-    found = [_named(experience, pointer) for pointer in filing.replaces]
-    if filing.lesson and filing.source == "work" and not filing.model:
-        alike = experience.find_lessons(pattern_key(filing.kind, filing.lesson))
-        found += [one for one in alike if contradict(one.text or "", filing.lesson)]
-    rivals = {one.id: one for one in found if one and one is not own and one.text}
-    return [
-        one
-        for one in rivals.values()
-        if one.source == filing.source and one.review != "retired" and not one.replaced_by
-    ]
-
-
-def _named(experience: Experience, pointer: Pointer) -> Lesson | None:
-    """An agent may name an episode for the lesson that it shows."""
-    episode = experience.resolve(pointer.lesson)
-    return experience.lesson(episode.lesson_id) if episode else pointed_at(experience, pointer)
-
-
-def _is_newer(lesson: Lesson, filing: Filing) -> bool:
-    return bool(lesson.stamp and lesson.stamp[0] > filing.stamp[0])
-
-
-def _episode_of_work(
-    experience: Experience, filing: Filing, lesson: Lesson | None, fallback: Episode | None
-) -> Episode | None:
-    piece = experience.pieces.get(filing.piece)
-    if piece and (counted_on := experience.resolve(piece.episode)):
-        # A piece of work follows its lesson to another episode only if neither is left empty.
-        moves = lesson or filing.lesson
-        if not (moves and piece.is_decided_by(filing) and counted_on.seen > 1) or filing.about:
-            return counted_on
-    if lesson and lesson.frozen and (showing := experience.showing(lesson)):
-        return showing[0]
-    homes = [fallback] if fallback and fallback.frozen else []
-    homes += experience.find(kind_key("open", filing.kind))
-    if lesson and (lesson.frozen or lesson.stays_replaced(filing)):
-        homes += filter(None, [experience.resolve(lesson.episode)])
-    elif not (lesson or filing.lesson):
-        # Nothing here differs from any lesson, so nothing calls for a new episode.
-        homes += experience.find(kind_key("confirmed", filing.kind))
-    return homes[0] if homes else fallback
+        write(experience, challenged)
+        return True

@@ -2,270 +2,330 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Literal, get_args
 
-from seasoned.domain.conflicts import pattern
-from seasoned.domain.fields import Outcome, Review, Source
-from seasoned.domain.record import Filing, Pointer, Ruling, Stamp
+from seasoned.domain.conflicts import patterns
+from seasoned.domain.fields import Basis, Held, Outcome, Review, Source
+from seasoned.domain.kind import MAX_CASES, Counts, Vote, count, with_cases
+from seasoned.domain.record import EventOrder, LessonTaught, Role
 from seasoned.domain.words import wording
 
 AGREEMENTS_TO_REPEAT = 3
-MAX_CASES = 16
-MAX_WORDINGS = 8
-MAX_BLAMERS = 16
+MAX_TOOLS = 16
+_MAX_WORDINGS = 8
+_REVIEWS: tuple[Review, ...] = get_args(Review)
+
+
+@dataclass(frozen=True, slots=True)
+class LessonRef:
+    """The lesson that a number in a verdict meant, as it stood when the judge saw it."""
+
+    id: str
+    source: Source = "work"
+    kind: str = ""
+    wording: str = ""  # finds it where a replay's plan gave it an id that it did not get
+    review: Review = "unconfirmed"
+    epoch: int = 0
 
 
 @dataclass(slots=True, kw_only=True)
 class Lesson:
-    """Its JSON is a storage format: a new field needs a default."""
-
     id: str
     source: Source
     kinds: list[str]  # its own, then the others that it serves
-    episode: str  # where the last work that taught it was counted
+    episode: str  # of its own kind
     first_seen: datetime
     last_seen: datetime
 
     text: str | None = None
-    stamp: Stamp | None = None  # of the newest work that put it in words
-    wordings: list[str] = field(default_factory=list)  # the first one names the meaning
-    outcome: Outcome = "worked"  # of that newest work: a decision's is its yes or no
-    cases: list[str] = field(default_factory=list)
+    taught: bool = False  # by someone who is still known, in a verdict that stands
+    reworded: bool = False
+    wordings: list[str] = field(default_factory=list)  # of those who taught it in other words
+    order: EventOrder | None = None  # of the newest teaching
+    outcome: Outcome = "worked"  # of that teaching: a decision's is its yes or no
+    basis: Basis = "observed"
     tools: tuple[str, ...] = ()
     always: bool = False
+    cases: list[str] = field(default_factory=list)
     seen: int = 0
-    given: dict[Outcome, int] = field(default_factory=dict)
+    given: Counts = field(default_factory=dict)
+    followed: Counts = field(default_factory=dict)
 
-    review: Review = "unconfirmed"
-    reviewed: bool = False  # by a person
-    retired_by_blame: bool = False  # the one retirement that a replay may undo
     agreements: int = 0
-    epoch: int = 0  # rises with each change of meaning or standing
-    restarts: int = 0  # rises when it gets another meaning, or comes back after being replaced
-    demoted: tuple[str, datetime] | None = None  # which wording, and when
+    settled: Literal["confirmed", "retired"] | None = None
+    reviewed: bool = False  # by a person
+    retired: tuple[Role, datetime] | None = None  # by whom, and when
+    demoted_at: datetime | None = None
+    epoch: int = 0  # rises whenever its agreements start again
+    restarts: int = 0  # rises when it gets another meaning, or is taught again after being replaced
     blamers: list[str] = field(default_factory=list)
     contradictions: int = 0
-    disputed: bool = False  # contradicted since a person last confirmed it
+    disputes: list[str] = field(default_factory=list)  # open ones: a challenger, or "" for blame
+
+    holds: list[Held] = field(default_factory=list)
+    returns: str | None = None  # the lesson with this advice that blame retired
+    challenges: list[str] = field(default_factory=list)  # the lessons that it waits to replace
+    challengers: dict[str, str] = field(default_factory=dict)  # by the piece of work that said so
+    keeps: list[str] = field(default_factory=list)  # a person found that both hold
 
     archived: bool = False
-    archived_with: str | None = None
+    with_kind: bool = False  # it was archived with its kind, and comes back with it
     replaced_by: str | None = None
-    replaced_at: Stamp | None = None
+    replaced_at: EventOrder | None = None
     merged_into: str | None = None
-
-    format_1_episode: str | None = None  # whose entries in storage format 1 are this lesson's
-    entries: int = 0
-    revision: int = 0  # `entries` at the last change that a reviewer would want to see
+    has_absorbed: bool = False
+    revision: int = 0  # the record's length at the last change that a reviewer would want to see
 
     @property
     def kind(self) -> str:
         return self.kinds[0]
 
     @property
-    def meaning(self) -> str | None:
-        return self.wordings[0] if self.wordings else None
+    def review(self) -> Review:
+        if self.settled:
+            return self.settled
+        return "repeated" if self.agreements >= AGREEMENTS_TO_REPEAT else "unconfirmed"
 
     @property
-    def frozen(self) -> bool:
-        return self.review in ("confirmed", "retired")
+    def held(self) -> Held | None:
+        return min(self.holds, key=get_args(Held).index) if self.holds else None
 
     @property
-    def vacant(self) -> bool:
-        """It has no words, as after a replay withdrew the verdicts that taught it."""
-        return not self.text
+    def empty(self) -> bool:
+        """All who taught it are forgotten, or their verdicts withdrawn."""
+        return not (self.text and (self.taught or self.settled))
+
+    @property
+    def ended(self) -> bool:
+        """Retired, forgotten or undone, so that it keeps no other lesson replaced."""
+        return self.settled == "retired" or self.empty
+
+    @property
+    def current(self) -> bool:
+        """It is live or held."""
+        return not (self.ended or self.merged_into or self.replaced_by or self.archived)
 
     @property
     def live(self) -> bool:
-        gone = self.review == "retired" or self.merged_into or self.replaced_by
-        return not (gone or self.archived or self.vacant)
+        return not self.holds and self.current
+
+    @property
+    def barred(self) -> bool:
+        """Only a person may teach its advice anew."""
+        return self.retired is not None and self.retired[0] != "judge"
+
+    @property
+    def contradicted(self) -> bool:
+        """Something speaks against it that no person has answered."""
+        return bool(self.disputes) and self.current
 
     @property
     def needs_vectors(self) -> bool:
         """Replaced and archived lessons have no cap, and no recall reads them."""
-        return not (self.replaced_by or self.archived)
+        return not (self.replaced_by or self.archived or self.empty)
 
     @property
-    def urgency(self) -> int | None:
-        """Its place in the review queue, lowest first, if it needs a person at all."""
-        if self.disputed and self.review == "confirmed" and not self.vacant:
-            return 0
-        if self.live and not self.frozen:
-            return 1 if self.review == "repeated" else 2
-        return None
+    def rank(self) -> tuple[int, int, datetime, str]:
+        """The lowest is archived first. Of held lessons the newest stay."""
+        if self.holds:
+            return 0, 0, self.last_seen, self.id
+        return _REVIEWS.index(self.review), sum(self.followed.values()), self.last_seen, self.id
 
     @property
     def under_review(self) -> tuple[object, ...]:
         """What a reviewer decides on. Counts are left out, or a busy lesson would never settle."""
-        return self.text, self.review, self.contradictions, self.replaced_by
+        return self.text, self.review, self.held, self.contradictions, self.replaced_by
+
+    def ref(self, kind: str | None = None) -> LessonRef:
+        kind = kind if kind and kind in self.kinds else self.kind
+        words = wording(self.text or "")
+        return LessonRef(self.id, self.source, kind, words, self.review, self.epoch)
 
     def known_wordings(self) -> set[str]:
         return {*self.wordings, wording(self.text)} if self.text else set()
 
-    def agrees_with(self, filing: Filing) -> bool:
-        known = self.known_wordings()
-        return filing.meaning in known or bool(filing.lesson and wording(filing.lesson) in known)
-
-    def stays_replaced(self, filing: Filing) -> bool:
-        """Only newer work that puts it in words teaches a replaced lesson again."""
-        return bool(self.replaced_at and not (filing.lesson and filing.stamp > self.replaced_at))
-
-    def pointer(self, kind: str | None = None) -> Pointer:
-        kind = kind if kind and kind in self.kinds else self.kind
-        return Pointer(kind, self.source, self.meaning or "", epoch=self.epoch, lesson=self.id)
-
     def lookup_keys(self) -> set[str]:
-        """How filing finds this lesson without reading the agent's others."""
-        if self.merged_into or not self.text:
+        """How filing finds it without reading the agent's other lessons."""
+        if self.merged_into:
             return set()
         known = self.known_wordings()
-        if self.review == "retired":
-            return {retired_key(self.source, words) for words in known}
         keys = {words_key(self.source, kind, words) for kind in self.kinds for words in known}
-        if self.source == "work" and not self.replaced_by:
-            keys |= {pattern_key(kind, self.text) for kind in self.kinds}
+        if self.returns:
+            keys.add(returns_key(self.returns))
+        if self.replaced_by:
+            keys.add(replaced_key(self.replaced_by))
+        elif self.source == "work" and not self.ended:
+            keys.update(key for kind in self.kinds for key in pattern_keys(kind, self.text or ""))
         return keys
 
-    def learn(self, filing: Filing, agreed: list[str], *, rewords: bool) -> None:
-        """Take a verdict that names this lesson. `agreed` lists where its piece of work counts."""
-        # A decision is overwritten by a newer one. So was work's lesson in storage format 1.
-        overwritable = self.source != "work" or filing.lesson_id is None
-        agrees = self.agrees_with(filing) or not (overwritable or self.vacant)
-        if filing.lesson and (not self.stamp or filing.stamp >= self.stamp):
-            if not (agrees or self.frozen):
-                self._start_over(filing, filing.lesson)
-                agrees = True
-            if agrees:
-                self.stamp, self.outcome = filing.stamp, filing.outcome
-                self.text = filing.lesson if rewords and not self.frozen else self.text
-        if not agrees:
-            return
-        if self.replaced_by and not self.stays_replaced(filing):
-            self.replaced_by = self.replaced_at = None
-            self._restart_standing()
-        time = filing.stamp[0]
-        self.first_seen = min(self.first_seen, time) if self.seen else time
-        self.last_seen = max(self.last_seen, time) if self.seen else time
-        self.episode, self.archived, self.archived_with = filing.episode, False, None
-        if filing.lesson:
-            self._add_wordings(wording(filing.lesson))
-        if filing.case:
-            self.cases = with_cases(self.cases, filing.case)
-        if (vote := f"{self.id[:8]}/{self.restarts}") not in agreed:
-            agreed.append(vote)
+    def group_keys(self) -> set[str]:
+        keys = {lessons_key(self.episode)}
+        if self.current:
+            keys.add(capped_key(self.episode, held=bool(self.holds)))
+        return keys | {LIVE_LESSONS} if self.live else keys
+
+    def learn(self, entry: LessonTaught, vote: Vote | None) -> None:
+        """Take a teaching. `vote` is what its piece of work counts for here so far."""
+        if entry.restarts and not self.settled:
+            self.text, self.taught, self.reworded, self.wordings = None, False, True, []
+            self.seen, self.given, self.followed = 0, {}, {}
+            self._restart()
+        claimed = entry.basis == "claimed"
+        if self.order is None:
+            self.first_seen = self.last_seen = entry.order.time
+            self.basis = entry.basis
+            self.holds = [] if self.settled else _first_holds(entry)
+        self.basis = _strongest(self.basis, entry.basis)
+        if entry.basis in ("staff", "observed"):
+            self.release("claimed")
+        if not claimed or self.order is None or "claimed" in self.holds:
+            self._take(entry)
+        if vote:
+            self.count_vote(vote, entry.by.at, taught=True, agrees=not claimed)
+
+    def _take(self, entry: LessonTaught) -> None:
+        newest = self.order is None or entry.order >= self.order
+        if entry.text:
+            if not self.text or (entry.rewords and newest and not self.settled):
+                self.text, self.reworded = entry.text, self.reworded or entry.rewords
+            self.taught = True
+            self._add_wordings(wording(entry.text))
+        if newest:
+            self.order, self.outcome = entry.order, entry.outcome
+        self.first_seen = min(self.first_seen, entry.order.time)
+        self.last_seen = max(self.last_seen, entry.order.time)
+        self.cases = with_cases(self.cases, entry.case) if entry.case else self.cases
+        self.tools = tuple(dict.fromkeys(self.tools + entry.tools))[:MAX_TOOLS]
+        self.always |= entry.always
+        self.returns = self.returns or entry.returns
+        self.archived = self.with_kind = False
+        if self.is_revived_by(entry):
+            self.reinstate()
+            self._restart()
+
+    def is_revived_by(self, entry: LessonTaught) -> bool:
+        """Newer teaching brings a replaced lesson back, unless a person replaced a confirmed one."""
+        trusted = entry.basis != "claimed" and not (entry.proposed or self.settled)
+        return bool(trusted and self.replaced_at and entry.order > self.replaced_at)
+
+    def count_vote(self, vote: Vote, at: datetime, *, taught: bool, agrees: bool = True) -> None:
+        """Count a piece of work once. Work from before a demotion is no new agreement."""
+        if vote.restarts != self.restarts:
+            vote.restarts, vote.seen, vote.agreed = self.restarts, False, None
+        if taught and not vote.seen:
+            vote.seen = True
             self.seen += 1
-            if not self._predates_demotion(filing):
-                self._agree(1)
+        if agrees and not vote.agreed:
+            counts = not (self.demoted_at and at < self.demoted_at)
+            vote.agreed, vote.epoch = "followed", self.epoch if counts else -1
+            self._agree(counts)
+        if agrees and taught:
+            vote.agreed = "taught"
 
-    def rule(self, ruling: Ruling) -> None:
-        if self._overrules(ruling):
-            return
-        if ruling.run:
-            self.blamers = [*self.blamers, ruling.run][-MAX_BLAMERS:]
-        match ruling.what:
-            case "confirmed" | "retired":
-                if not self.frozen:
-                    self.text, self.wordings = ruling.lesson, list(ruling.wordings)
-                if ruling.what == "confirmed":
-                    self.replaced_by = self.replaced_at = None
-                self.reviewed |= ruling.role == "person"
-                self.retired_by_blame = ruling.role == "judge"
-                self.disputed = False
-                self._stand(ruling.what)
-            case "demoted":
-                self.agreements = 0
-                self.demoted = (wording(ruling.lesson or ""), ruling.at)
-                self._stand("unconfirmed")
-            case "contradicted":
-                self.contradictions += 1
-                self.disputed = True
-            case "replaced":
-                self.replaced_by, self.replaced_at = ruling.successor, ruling.stamp
-            case "archived" | "restored":
-                self.archived = ruling.what == "archived"
-                self.archived_with = ruling.archived_with
+    def withdraw_agreement(self, vote: Vote) -> None:
+        if vote.agreed and vote.epoch == self.epoch:
+            self.agreements -= 1
+        vote.agreed = None
 
-    def absorb(self, other: "Lesson", *, same_meaning: bool) -> None:
+    def demote(self, at: datetime) -> None:
+        self.agreements, self.demoted_at = 0, at
+        self.epoch += 1
+
+    def retire(self, role: Role, at: datetime) -> None:
+        """An import can bring a retirement that did not know of a review here."""
+        if role == "person" or not self.settled:
+            self.settled, self.retired = "retired", (role, at)
+            self.reviewed |= role == "person"
+
+    def confirm(self) -> None:
+        if self.settled != "retired":
+            self.settled, self.reviewed = "confirmed", True
+            self.holds, self.disputes, self.challenges = [], [], []
+            self.archived = self.with_kind = False
+            self.replaced_by = self.replaced_at = None
+
+    def contradict(self, by: str) -> None:
+        self.contradictions += 1
+        self.disputes = list(dict.fromkeys([*self.disputes, by]))
+
+    def release(self, reason: Held) -> None:
+        self.holds = [one for one in self.holds if one != reason]
+
+    def reinstate(self) -> None:
+        self.replaced_by = self.replaced_at = None
+        self.challengers = {}
+
+    def absorb(self, other: "Lesson") -> None:
         """A merge: counts add up, and this lesson keeps its words and serves the kinds of both."""
-        other.merged_into = self.id
+        other.merged_into, self.has_absorbed = self.id, True
         self.kinds = list(dict.fromkeys(self.kinds + other.kinds))
-        for outcome, runs in other.given.items():
-            count(self.given, outcome, runs)
-        if other.text and not (self.text or self.frozen):
-            self.text, self.stamp, self.outcome = other.text, other.stamp, other.outcome
-            same_meaning = True
-        if not (other.text and self.text and same_meaning):
+        for own, theirs in (self.given, other.given), (self.followed, other.followed):
+            for outcome, runs in theirs.items():
+                count(own, outcome, runs)
+        self.text = self.text or other.text
+        if other.order is None:
             return
-        self.first_seen = min(self.first_seen, other.first_seen) if self.seen else other.first_seen
-        self.last_seen = max(self.last_seen, other.last_seen) if self.seen else other.last_seen
+        if self.order is None:
+            self.first_seen, self.last_seen = other.first_seen, other.last_seen
+        self.order = max(self.order or other.order, other.order)
+        self.first_seen = min(self.first_seen, other.first_seen)
+        self.last_seen = max(self.last_seen, other.last_seen)
+        self.taught |= other.taught
         self.seen += other.seen
-        if not other.archived:
-            self.archived, self.archived_with = False, None
+        self.basis = _strongest(self.basis, other.basis)
+        self.tools = tuple(dict.fromkeys(self.tools + other.tools))[:MAX_TOOLS]
         self.cases = with_cases(self.cases, *other.cases[-MAX_CASES // 2 :])
-        self._add_wordings(*other.wordings)
+        if not other.archived:
+            self.archived = self.with_kind = False
+        self._add_wordings(*sorted(other.known_wordings()))
         self._agree(other.agreements)
 
-    def _start_over(self, filing: Filing, text: str) -> None:
-        if self.text:
-            self.given = {}
-        self.text, self.wordings, self.seen = text, [filing.meaning or wording(text)], 0
-        if self.source == "work":
-            self.cases = []
-        self._restart_standing()
-
-    def _restart_standing(self) -> None:
-        self.review, self.agreements, self.blamers = "unconfirmed", 0, []
+    def _restart(self) -> None:
+        self.agreements, self.blamers = 0, []
         self.epoch += 1
         self.restarts += 1
 
-    def _stand(self, review: Review) -> None:
-        if review != self.review:
-            self.review = review
-            self.epoch += 1
-
     def _agree(self, pieces: int) -> None:
         self.agreements += pieces
-        if self.agreements >= AGREEMENTS_TO_REPEAT and not self.frozen:
-            self._stand("repeated")
+        if self.holds and self.review == "repeated":
+            self.release("returning")
 
     def _add_wordings(self, *wordings: str) -> None:
-        meaning, *others = dict.fromkeys([*self.wordings, *wordings])
-        self.wordings = [meaning, *others[1 - MAX_WORDINGS :]]
-
-    def _predates_demotion(self, filing: Filing) -> bool:
-        """Replaying the work that a demotion discounted does not make it a new agreement."""
-        if not (self.demoted and filing.first_at):
-            return False
-        words, at = self.demoted
-        return filing.first_at < at and words in self.known_wordings()
-
-    def _overrules(self, ruling: Ruling) -> bool:
-        """An import can bring a ruling that did not know of a review or a retirement here."""
-        if not self.frozen:
-            return False
-        if ruling.what == "retired":
-            return ruling.role != "person"
-        if ruling.what == "confirmed":
-            return self.review == "retired"
-        return ruling.what in ("demoted", "replaced")
+        self.wordings = list(dict.fromkeys([*self.wordings, *wordings]))[-_MAX_WORDINGS:]
 
 
-def with_cases(cases: list[str], *new: str) -> list[str]:
-    return [*(case for case in cases if case not in new), *new][-MAX_CASES:]
+def _first_holds(entry: LessonTaught) -> list[Held]:
+    holds: list[Held] = ["claimed"] if entry.basis == "claimed" else []
+    return [*holds, "returning"] if entry.returns else holds
 
 
-def count(counts: dict[Outcome, int], outcome: Outcome, change: int) -> None:
-    counts[outcome] = counts.get(outcome, 0) + change
-    if counts[outcome] <= 0:
-        del counts[outcome]
+def _strongest(*bases: Basis) -> Basis:
+    return min(bases, key=get_args(Basis).index)
+
+
+LIVE_LESSONS = "lowest:lessons:"
+
+
+def capped_key(episode: str, *, held: bool) -> str:
+    """A kind's live lessons, or its held ones."""
+    return f"lowest:{'held' if held else 'live'}:{episode}"
+
+
+def lessons_key(episode: str) -> str:
+    return f"lessons-of:{episode}"
 
 
 def words_key(source: Source, kind: str, words: str) -> str:
     return f"words:{source}:{words}:{kind}"
 
 
-def retired_key(source: Source, words: str) -> str:
-    """It names no kind, so that kinds which were merged later find it too."""
-    return f"retired-words:{source}:{words}"
+def pattern_keys(kind: str, text: str) -> list[str]:
+    return [f"pattern:{pattern}:{kind}" for pattern in patterns(text)]
 
 
-def pattern_key(kind: str, text: str) -> str:
-    return f"pattern:{pattern(text)}:{kind}"
+def returns_key(id: str) -> str:
+    return f"returns:{id}"
+
+
+def replaced_key(id: str) -> str:
+    return f"replaced-by:{id}"

@@ -5,12 +5,13 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
 
-from seasoned.domain import episode as stored
 from seasoned.domain.conversation import request_text
 from seasoned.domain.fields import (
     DEFAULT_TENANT,
     NO_NUL,
     AnyCase,
+    Basis,
+    Held,
     Identifier,
     Name,
     Outcome,
@@ -76,8 +77,11 @@ class Lesson(BaseModel):
     source: Source
     text: str
     review: Review
+    basis: Basis = Field(description="What it rests on: the strongest of all that taught it.")
+    held: Held | None = Field(description="Why it is kept out of recall for now.")
     seen: int = Field(description="The pieces of work that taught it.")
     given: dict[Outcome, int] = Field(description="The runs that it was given to, by outcome.")
+    followed: dict[Outcome, int] = Field(description="The runs that followed it, by outcome.")
     tools: list[str] = Field([], description="The tools that it is about.")
     always: bool = Field(False, description="Every recall gives it, whatever the query.")
     archived: bool
@@ -88,29 +92,6 @@ class Lesson(BaseModel):
     first_seen: datetime
     last_seen: datetime
     score: float | None = Field(None, description="Relevance from 0 to 1, in a recall.")
-
-
-def view(episode: stored.Episode, agent: str, score: float | None = None) -> Episode:
-    return Episode(
-        id=episode.id,
-        agent=agent,
-        kind=episode.kind,
-        source=episode.source,
-        lesson=episode.lesson,
-        steps=list(episode.steps),
-        steps_worked=episode.steps_worked,
-        outcome=episode.outcome,
-        outcomes={outcome: episode.outcomes.get(outcome, 0) for outcome in get_args(Outcome)},
-        seen=episode.seen,
-        review=episode.review,
-        archived=episode.archived,
-        merged_into=episode.merged_into,
-        contradictions=episode.contradictions,
-        revision=episode.revision,
-        first_seen=episode.first_seen,
-        last_seen=episode.last_seen,
-        score=score,
-    )
 
 
 class RecallQuery(Tolerant):

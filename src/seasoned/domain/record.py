@@ -1,161 +1,228 @@
-"""The entries of an agent's append-only record. Their JSON is a storage format: add, never alter.
+"""The entries of an agent's append-only record. Their JSON is a storage format.
 
-Each entry names the episode and the lesson that it went to, so that both keep their ids however
-often they are derived again. `lesson_id` is empty in an entry that concerns no lesson. It is None
-in storage format 1, where an episode held one lesson, whose id follows from the episode's.
+An entry states an effect, not the verdict that led to it, and names the lesson and the episode
+that it went to. So the record gives the same ids and standings however often it is read.
 """
 
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Annotated, Literal
-from uuid import UUID
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AwareDatetime, Field
 
 from seasoned.domain.events import EventType
-from seasoned.domain.fields import Outcome, Source
-from seasoned.domain.words import digest
+from seasoned.domain.fields import Basis, Outcome, Source
 
-Stamp = tuple[AwareDatetime, int]
-"""Event time, then the Kafka offset to order events of the same instant."""
-
-
-def new_id(*parts: str) -> str:
-    return str(UUID(digest(*parts)))
+Role = Literal["agent", "judge", "person", "regrade", "replay", "system"]
+Part = Literal["work", "teaching", "blame"]
+"""The parts of a verdict. Each can be withdrawn by itself, with all that followed from it."""
 
 
-def first_lesson_id(episode: str) -> str:
-    """The id of the lesson that an episode was opened with."""
-    return new_id(episode, "lesson")
+class EventOrder(NamedTuple):
+    """Event time, then the Kafka offset to order events of the same instant."""
+
+    time: AwareDatetime
+    offset: int = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Pointer:
-    """The lesson that a number in a verdict meant, as it stood when the judge saw it."""
+class Provenance:
+    """Who or what made an entry."""
 
-    kind: str
-    source: Source
-    meaning: str
-    episode: str | None = None  # names the lesson in storage format 1
-    epoch: int | None = None
-    lesson: str | None = None
-
-    @property
-    def target(self) -> str | None:
-        """The lesson's id, or None for a lesson that a replay has not filed yet."""
-        return self.lesson or (first_lesson_id(self.episode) if self.episode else None)
+    at: AwareDatetime  # for an event, when it was first filed, also after a replay
+    role: Role
+    name: str | None = None  # of the model, or of the person's token
+    event: str | None = None
+    part: Part | None = None
+    token: str | None = None  # that the event came by
+    topic: str | None = None
+    version: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Filing:
-    """One masked verdict, for one agent.
+class WorkGraded:
+    """How a piece of work went, by one event.
 
-    An `ungraded` run joins no episode. It is on the record for the lessons that it was given, and
-    for feedback that may come later.
+    With no `episode` it is not counted as work, for want of a judge or a kind. It then only counts
+    for the lessons that it was given, and lets later feedback find it.
     """
 
-    what: Literal["filed", "ungraded"] = "filed"
+    what: Literal["graded"] = "graded"
+    by: Provenance
     episode: str = ""
-    lesson_id: str | None = None
-    at: AwareDatetime
-    event: str
     type: EventType
-    stamp: Stamp
-    piece: str  # the piece of work: all the events of one ticket and kind share it
-    source: Source
+    order: EventOrder
+    item: str  # the piece of work: all the runs and the closing of one ticket and kind share it
+    source: Source = "work"
     kind: str
     outcome: Outcome
-    lesson: str | None = None
-    meaning: str | None = None  # the wording that first said what this lesson says
-    same_as: Pointer | None = None
-    replaces: tuple[Pointer, ...] = ()
-    given: tuple[str, ...] = ()  # the lessons that the run had recalled
+    cause: str | None = None
     steps: tuple[str, ...] = ()
     case: str | None = None
-    subjects: tuple[str, ...] = ()  # hashes of the people that it is about
+    given: tuple[str, ...] | None = None  # None if the event does not say
+    followed: tuple[str, ...] = ()
+    subjects: tuple[str, ...] = ()  # salted hashes, like `ticket`
+    ticket: str | None = None
     about: str | None = None  # for feedback, the event of the work
-    work_stamp: Stamp | None = None  # for feedback, when that work was done
-    model: str | None = None
-    generation: int = 0  # how many verdicts for this event a replay has superseded
-    first_at: AwareDatetime | None = None  # when the first of those was filed
+    work_order: EventOrder | None = None  # for feedback, when that work was done
+    forgotten: bool = False
 
     @property
-    def done(self) -> Stamp:
-        """When the work was done."""
-        return self.work_stamp or self.stamp
-
-    @property
-    def kindless_piece(self) -> str:
-        """The piece that the event was counted as, if it first came with no kind."""
-        return digest(self.event, self.source)
+    def done(self) -> EventOrder:
+        return self.work_order or self.order
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Ruling:
-    """Anything else that happened to a lesson or an episode, with who did it and why."""
-
-    what: Literal[
-        "confirmed",
-        "retired",
-        "demoted",
-        "contradicted",
-        "blamed",  # with no effect
-        "replaced",
-        "merged",
-        "archived",
-        "restored",  # with the episode that it was archived with
-        "superseded",  # a replay withdrew the verdict of `event`
-        "pardoned",  # a replay withdrew the blame of `event`
-    ]
-    episode: str = ""  # the one that showed the lesson, if any did
-    lesson_id: str | None = None
-    at: AwareDatetime
-    role: Literal["person", "agent", "judge", "regrade", "replay", "system"]
-    by: str | None = None
+class LessonEntry:
+    by: Provenance
+    episode: str
+    lesson_id: str
     note: str | None = None
-    event: str | None = None
-    run: str | None = None  # the ticket, else the event, that a blame came from
-    into: str | None = None  # the episode that this one is merged into
-    successor: str | None = None  # the lesson that this one is merged into or replaced by
-    stamp: Stamp | None = None  # only work after this can teach a replaced lesson again
-    archived_with: str | None = None  # the episode that takes the lesson along
-    same_meaning: bool = False  # of the two lessons in a merge
-    # The words ruled on: they stand even if a replay withdraws the verdicts that brought them.
-    lesson: str | None = None
-    wordings: tuple[str, ...] = ()
-
-    @property
-    def successor_id(self) -> str | None:
-        if self.lesson_id is None and self.into:
-            return first_lesson_id(self.into)
-        return self.successor
-
-
-Entry = Annotated[Filing | Ruling, Field(discriminator="what")]
-
-
-def lesson_of(entry: Entry) -> str:
-    """The id of the lesson that an entry concerns, in either storage format. Empty if none."""
-    return first_lesson_id(entry.episode) if entry.lesson_id is None else entry.lesson_id
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Blame:
-    """A judge's claim that a run followed these lessons and went poorly because of them."""
+class LessonTaught(LessonEntry):
+    """The first one opens the lesson, and gives it its words."""
 
-    at: datetime
+    what: Literal["taught"] = "taught"
+    order: EventOrder
+    source: Source = "work"
+    kind: str
+    text: str | None = None  # None once its teacher is forgotten
+    basis: Basis
+    outcome: Outcome = "worked"
+    voter: str | None = None  # the piece of work that agrees, if any does
+    case: str | None = None
+    tools: tuple[str, ...] = ()
+    always: bool = False
+    proposed: bool = False
+    returns: str | None = None  # the lesson with this advice that blame retired
+    rewords: bool = False  # a person's newer words for the same decision
+    restarts: bool = False  # a person's other decision on the same circumstances
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LessonFollowed(LessonEntry):
+    """Work followed the live lesson and worked, which is an agreement."""
+
+    what: Literal["followed"] = "followed"
+    voter: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LessonBlamed(LessonEntry):
+    what: Literal["blamed"] = "blamed"
+    effect: Literal["retired", "demoted", "contradicted"] | None = None
+    voter: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LessonChallenged(LessonEntry):
+    """A newer lesson would replace this one, and may not yet. A mere claim has no `voter`."""
+
+    what: Literal["challenged"] = "challenged"
+    challenger: str
+    voter: str | None = None
+    holds: bool = False  # the challenger stays out of recall meanwhile
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LessonReleased(LessonEntry):
+    """It is no longer held as a challenger."""
+
+    what: Literal["released"] = "released"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LessonReplaced(LessonEntry):
+    what: Literal["replaced"] = "replaced"
+    successor: str
+    order: EventOrder  # only work after this can teach it again
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LessonReinstated(LessonEntry):
+    """All the lessons that had replaced it are retired, forgotten or undone."""
+
+    what: Literal["reinstated"] = "reinstated"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LessonConfirmed(LessonEntry):
+    what: Literal["confirmed"] = "confirmed"
+    keeps: tuple[str, ...] = ()  # lessons that seemed to contradict it, and hold as well
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LessonRetired(LessonEntry):
+    """By a person or a regrade. Blame's retirement is an effect of `LessonBlamed`."""
+
+    what: Literal["retired"] = "retired"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LessonMerged(LessonEntry):
+    what: Literal["merged"] = "merged"
+    successor: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LessonArchived(LessonEntry):
+    what: Literal["archived"] = "archived"
+    with_kind: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LessonRestored(LessonEntry):
+    """It comes back with the kind that it was archived with."""
+
+    what: Literal["restored"] = "restored"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class KindArchived:
+    what: Literal["kind_archived"] = "kind_archived"
+    by: Provenance
+    episode: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EpisodeAliased:
+    """Another id that was given out for this episode, or for one of its lessons."""
+
+    what: Literal["aliased"] = "aliased"
+    by: Provenance
+    episode: str
+    alias: str
+    lesson_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Withdrawn:
+    """The earlier entries that came of these parts of an event's verdict count no longer."""
+
+    what: Literal["withdrawn"] = "withdrawn"
+    by: Provenance
+    episode: str = ""
     event: str
-    run: str
-    model: str | None
-    lessons: tuple[Pointer, ...]
-    instead: str | None  # what the run taught
+    parts: tuple[Part, ...]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Overturn:
-    """A person's newer decision replaces the one that taught this refusal."""
-
-    at: datetime
-    refusal: str
-    decision: str
-    stamp: Stamp
+Entry = Annotated[
+    WorkGraded
+    | LessonTaught
+    | LessonFollowed
+    | LessonBlamed
+    | LessonChallenged
+    | LessonReleased
+    | LessonReplaced
+    | LessonReinstated
+    | LessonConfirmed
+    | LessonRetired
+    | LessonMerged
+    | LessonArchived
+    | LessonRestored
+    | KindArchived
+    | EpisodeAliased
+    | Withdrawn,
+    Field(discriminator="what"),
+]

@@ -2,23 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from typing import Literal
 
+from seasoned.domain.effects import write
 from seasoned.domain.experience import Experience
-from seasoned.domain.lesson import Lesson, retired_key
-from seasoned.domain.record import Ruling
-from seasoned.domain.standing import merge_lessons, replace_lesson, rule_on
+from seasoned.domain.lesson import Lesson, words_key
+from seasoned.domain.record import LessonMerged, Provenance
+from seasoned.domain.reviewing import retire
+from seasoned.domain.standing import about, replace_lesson
 from seasoned.domain.verdicts import RegradeDecision
 
 Action = Literal["keep", "merge", "retire", "replace"]
+_ONLY_BY_REPEATED = "only a repeated lesson replaces one that is repeated"
 
 
 @dataclass(frozen=True, slots=True)
 class Regrading:
     """What to do with one lesson, which was at `revision` when the model saw it."""
 
-    lesson: str
+    lesson_id: str
     revision: int
     action: Action
     reason: str
@@ -52,6 +54,8 @@ def read_regrade(shown: Sequence[Lesson], decisions: Sequence[RegradeDecision]) 
                 regrading = regrading.kept("only a newer lesson replaces another")
             elif answer.action == "replace" and not {*lesson.kinds} <= {*survivor.kinds}:
                 regrading = regrading.kept("only a lesson of the same kind replaces another")
+            elif answer.action == "replace" and not _may_replace(survivor, lesson):
+                regrading = regrading.kept(_ONLY_BY_REPEATED)
             else:
                 regrading = replace(regrading, into=survivor.id)
         regradings.append(regrading)
@@ -75,54 +79,54 @@ def _survivor(number: int, answers: Mapping[int, RegradeDecision], shown: int) -
     return path[-1]
 
 
+def _may_replace(newer: Lesson, older: Lesson) -> bool:
+    return older.review != "repeated" or newer.review == "repeated"
+
+
 def regrade(
-    experience: Experience, regradings: Sequence[Regrading], *, at: datetime, by: str
+    experience: Experience, regradings: Sequence[Regrading], by: Provenance
 ) -> list[Regrading]:
     """Carry out the regradings whose lessons have not changed, and say what was done."""
+    named = {id for one in regradings if one.action != "keep" for id in (one.lesson_id, one.into)}
     unchanged = {
-        one.lesson: lesson
+        one.lesson_id: lesson
         for one in regradings
-        if (lesson := experience.lessons.get(one.lesson))
+        if one.lesson_id in named
+        and (lesson := experience.get_lesson(one.lesson_id))
         and lesson.revision == one.revision
         and lesson.live
-        and not lesson.frozen
+        and not lesson.settled
     }
     done = {}
     # Merges come first, so that a replacement covers what was merged into its lesson.
     for one in sorted(regradings, key=lambda one: one.action != "merge"):
-        if one.action != "keep":
-            ruling = Ruling(what="retired", at=at, role="regrade", by=by, note=one.reason)
-            refused = _carry_out(experience, one, unchanged, ruling)
-            one = one.kept(refused) if refused else one
-        done[one.lesson] = one
-    return [done[one.lesson] for one in regradings]
+        refused = one.action != "keep" and _carry_out(experience, one, unchanged, by)
+        done[one.lesson_id] = one.kept(refused) if refused else one
+    return [done[one.lesson_id] for one in regradings]
 
 
 def _carry_out(
-    experience: Experience, one: Regrading, unchanged: Mapping[str, Lesson], ruling: Ruling
+    experience: Experience, one: Regrading, unchanged: Mapping[str, Lesson], by: Provenance
 ) -> str | None:
     """Returns why the lesson is kept after all, if it is."""
-    lesson, into = unchanged.get(one.lesson), unchanged.get(one.into or one.lesson)
+    lesson, into = unchanged.get(one.lesson_id), unchanged.get(one.into or one.lesson_id)
     if not (lesson and into):
         return "it changed while it was being regraded"
     if one.action == "retire":
-        rule_on(experience, lesson, ruling)
+        retire(experience, lesson, by, one.reason)
     elif one.action == "replace":
         if into.replaced_by == lesson.id:
             return "two lessons cannot replace each other"
-        replace_lesson(experience, lesson, into, ruling)
-    elif _is_retired_in(experience, into, lesson.kinds):
+        if not _may_replace(into, lesson):
+            return _ONLY_BY_REPEATED
+        replace_lesson(experience, lesson, into, by, one.reason)
+    elif _is_barred(experience, into, lesson.kinds):
         return "the words that would stay are retired for its kind"
     else:
-        merge_lessons(experience, lesson, into, ruling)
+        write(experience, LessonMerged(**about(lesson, by), successor=into.id, note=one.reason))
     return None
 
 
-def retired_keys(lesson: Lesson) -> set[str]:
-    """The lookup keys of retired lessons with this one's words."""
-    return {retired_key(lesson.source, words) for words in lesson.known_wordings()}
-
-
-def _is_retired_in(experience: Experience, lesson: Lesson, kinds: Sequence[str]) -> bool:
-    retired = (one for key in retired_keys(lesson) for one in experience.find_lessons(key))
-    return any(kind in one.kinds for one in retired for kind in kinds)
+def _is_barred(experience: Experience, lesson: Lesson, kinds: Sequence[str]) -> bool:
+    keys = [words_key(lesson.source, k, words) for k in kinds for words in lesson.known_wordings()]
+    return any(one.barred for key in keys for one in experience.find(key))

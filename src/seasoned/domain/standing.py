@@ -1,152 +1,132 @@
-"""How a lesson's standing changes: by blame, by a person's review, and by a newer lesson."""
+"""How a lesson's standing changes by blame, and by a newer lesson that cannot hold beside it."""
 
-from dataclasses import replace
-from datetime import datetime
-from itertools import takewhile
-from typing import Literal
+from collections.abc import Iterable, Iterator
+from typing import Literal, TypedDict
 
-from seasoned.domain.episode import Episode, kind_key
-from seasoned.domain.errors import Conflict
+from seasoned.domain import record
+from seasoned.domain.effects import write
 from seasoned.domain.experience import Experience
 from seasoned.domain.fields import Review
-from seasoned.domain.lesson import Lesson, retired_key, words_key
-from seasoned.domain.record import Blame, Overturn, Pointer, Ruling, new_id
+from seasoned.domain.learning import Blame, Overturn
+from seasoned.domain.lesson import Lesson, LessonRef, words_key
+from seasoned.domain.record import EventOrder, Provenance
 
-_EFFECT_OF_BLAME: dict[Review, Literal["retired", "demoted", "contradicted", "blamed"]] = {
+_EFFECT_OF_BLAME: dict[Review, Literal["retired", "demoted", "contradicted"]] = {
     "unconfirmed": "retired",
     "repeated": "demoted",
     "confirmed": "contradicted",
-    "retired": "blamed",
 }
 
 
-def pointed_at(experience: Experience, pointer: Pointer) -> Lesson | None:
-    """The lesson that a pointer names, or else the one that holds its meaning."""
-    return experience.lesson(pointer.target) if pointer.target else saying(experience, pointer)
+class _About(TypedDict):
+    by: Provenance
+    episode: str
+    lesson_id: str
 
 
-def saying(experience: Experience, pointer: Pointer) -> Lesson | None:
-    """The lesson of that kind and source that is known to say this: retired, then confirmed."""
-    kinds = {pointer.kind}
-    for episode in experience.find(kind_key("open", pointer.kind)):
-        kinds.update(episode.kinds)
-    retired = experience.find_lessons(retired_key(pointer.source, pointer.meaning))
-    others = experience.find_lessons(words_key(pointer.source, pointer.kind, pointer.meaning))
-    found = [one for one in retired if not kinds.isdisjoint(one.kinds)] or others
-    return min(found, key=lambda one: (not one.frozen, not one.live), default=None)
+def about(lesson: Lesson, by: Provenance) -> _About:
+    """The fields that every entry about a lesson has."""
+    return {"by": by, "episode": lesson.episode, "lesson_id": lesson.id}
 
 
-def rule_on(experience: Experience, lesson: Lesson, ruling: Ruling) -> None:
-    """Write a ruling with the words that it was made on, and the episode that shows them."""
-    showing = experience.showing(lesson)
-    experience.write(
-        replace(
-            ruling,
-            episode=ruling.episode or (showing[0].id if showing else ""),
-            lesson_id=lesson.id,
-            lesson=lesson.text,
-            wordings=tuple(lesson.wordings),
-        )
-    )
+def referred_to(experience: Experience, ref: LessonRef) -> Lesson | None:
+    if lesson := experience.lesson(ref.id):
+        return lesson
+    same = experience.find(words_key(ref.source, ref.kind, ref.wording)) if ref.wording else []
+    return next(iter(same), None)
 
 
-def apply_blame(experience: Experience, blame: Blame) -> None:
-    """Demote each lesson that still is what the judge saw, once for each run."""
-    for pointer in blame.lessons:
-        lesson = pointed_at(experience, pointer)
-        if lesson is None:
-            continue
-        as_shown = (
-            pointer.target in (None, lesson.id)
-            and pointer.epoch in (None, lesson.epoch)
-            and pointer.meaning in lesson.known_wordings()
-        )
-        counts = as_shown and blame.run not in lesson.blamers and not lesson.replaced_by
-        effect = _EFFECT_OF_BLAME[lesson.review] if counts else "blamed"
-        ruling = Ruling(
-            what=effect,
-            at=blame.at,
-            role="judge",
-            by=blame.model,
-            note=blame.instead,
-            event=blame.event,
-            run=None if effect == "blamed" else blame.run,
-        )
-        rule_on(experience, lesson, ruling)
+def apply_blame(experience: Experience, blame: Blame, voter: str, by: Provenance) -> Lesson | None:
+    """Demote a lesson that still is what the judge saw, once for each piece of work.
+
+    Returns the lesson if the blame retired it.
+    """
+    ref = blame.lesson
+    if (lesson := referred_to(experience, ref)) is None:
+        return None
+    as_shown = (ref.review, ref.epoch) == (lesson.review, lesson.epoch)
+    counts = blame.counts and as_shown and voter not in lesson.blamers and not lesson.replaced_by
+    effect = _EFFECT_OF_BLAME.get(lesson.review) if counts and not lesson.holds else None
+    if effect and blame.for_review:
+        effect = "contradicted"
+    write(experience, record.LessonBlamed(**about(lesson, by), effect=effect, voter=voter))
+    if effect in ("demoted", "retired"):
+        give_way(experience, lesson, by)
+    return lesson if effect == "retired" else None
 
 
-def replace_lesson(experience: Experience, old: Lesson, new: Lesson, ruling: Ruling) -> None:
-    """Put a lesson out of recall for a newer one. If it is confirmed, a reviewer must decide."""
-    if old.review != "confirmed":
-        stamp = max(one.stamp or (one.last_seen, 0) for one in (old, new))
-        ruling = replace(ruling, what="replaced", successor=new.id, stamp=stamp)
-        rule_on(experience, old, ruling)
-    elif ruling.event not in old.blamers and not _just_blamed(experience, old, ruling):
-        rule_on(
-            experience, old, replace(ruling, what="contradicted", note=new.text, run=ruling.event)
-        )
+def challengers_of(experience: Experience, lesson: Lesson) -> dict[str, Lesson]:
+    """By the piece of work that said so, the lessons that still wait to replace this one."""
+    found = {voter: experience.lesson(id) for voter, id in lesson.challengers.items()}
+    return {voter: one for voter, one in found.items() if one and one.current}
 
 
-def _just_blamed(experience: Experience, lesson: Lesson, ruling: Ruling) -> bool:
-    """A verdict that blames a confirmed lesson and replaces it too contradicts it once."""
-    own = takewhile(lambda entry: entry.event == ruling.event, reversed(experience.written))
-    return any((one.what, one.lesson_id) == ("contradicted", lesson.id) for one in own)
+def give_way(experience: Experience, lesson: Lesson, by: Provenance) -> None:
+    """The lesson was blamed or retired, so its challengers wait for it no longer."""
+    waiting = {one.id: one for one in challengers_of(experience, lesson).values()}
+    for challenger in reversed(waiting.values()):
+        if lesson.current and lesson.id in challenger.challenges:
+            replace_lesson(experience, lesson, challenger, by)
+        if "challenger" in challenger.holds and not rivals_in(experience, challenger.challenges):
+            write(experience, record.LessonReleased(**about(challenger, by)))
+
+
+def rivals_in(experience: Experience, ids: Iterable[str]) -> list[Lesson]:
+    """Those of these lessons that are left to be replaced."""
+    found = {one.id: one for id in ids if (one := experience.lesson(id))}
+    return [one for one in found.values() if not (one.ended or one.replaced_by)]
+
+
+def replace_lesson(
+    experience: Experience, older: Lesson, newer: Lesson, by: Provenance, note: str | None = None
+) -> None:
+    order = max(one.order or EventOrder(one.last_seen) for one in (older, newer))
+    entry = record.LessonReplaced(**about(older, by), successor=newer.id, order=order, note=note)
+    write(experience, entry)
+
+
+def successors(experience: Experience, lesson: Lesson) -> Iterator[Lesson | None]:
+    """Its chain of `replaced_by`. None stands for a person's decision, which another agent has."""
+    met = {lesson.id}
+    while lesson.replaced_by:
+        successor = experience.lesson(lesson.replaced_by)
+        if successor and successor.id in met:
+            return
+        yield successor
+        if successor is None:
+            return
+        met.add((lesson := successor).id)
+
+
+def reinstate(experience: Experience, ended: Iterable[Lesson], by: Provenance) -> None:
+    """Bring back the lessons that only these, and others that have ended, kept replaced."""
+    waiting, met = [one for one in ended if one.ended], set[str]()
+    for lesson in waiting:
+        for older in experience.replaced_by(lesson):
+            if older.id in met:
+                continue
+            met.add(older.id)
+            if older.ended:
+                waiting.append(older)
+            elif all(one and one.ended for one in successors(experience, older)):
+                write(experience, record.LessonReinstated(**about(older, by)))
 
 
 def overturn(experience: Experience, one: Overturn) -> None:
-    lesson = experience.lesson(one.refusal)
-    if lesson is None or lesson.review == "retired" or lesson.replaced_by:
-        return
-    if lesson.stamp and lesson.stamp >= one.stamp:  # It has been refused again since.
-        return
-    note = "the person who refused has since decided otherwise"
-    ruling = Ruling(what="contradicted", at=one.at, role="system", note=note)
-    if lesson.review != "confirmed":
-        ruling = replace(ruling, what="replaced", successor=one.decision, stamp=one.stamp)
-    rule_on(experience, lesson, ruling)
+    for lesson in rivals_in(experience, [one.refusal]):
+        if lesson.order and lesson.order >= one.order:  # It has been refused again since.
+            return
+        named, note = about(lesson, one.by), "the person who refused has since decided otherwise"
+        if lesson.settled != "confirmed":
+            entry = record.LessonReplaced(**named, successor=one.decision, order=one.order, note=note)
+            write(experience, entry)
+        elif (voter := one.by.event) not in lesson.blamers:
+            blamed = record.LessonBlamed(**named, effect="contradicted", voter=voter, note=note)
+            write(experience, blamed)
 
 
-def merge_lessons(experience: Experience, lesson: Lesson, into: Lesson, ruling: Ruling) -> None:
-    """Merge two lessons that say the same, and their episodes if neither has had another."""
-    ruling = replace(ruling, what="merged", successor=into.id, same_meaning=True)
-    own, other = experience.showing(lesson), experience.showing(into)
-    if own and other and not (own[0].has_had_many or other[0].has_had_many):
-        ruling = replace(ruling, into=other[0].id)
-    rule_on(experience, lesson, ruling)
-
-
-def review(
-    experience: Experience,
-    subject: Episode | Lesson,
-    action: Literal["confirm", "retire"],
-    *,
-    at: datetime,
-    by: str,
-    note: str | None = None,
-    revision: int | None = None,
-) -> None:
-    """A person's word on a lesson, or on the one that an episode shows.
-
-    Confirming again answers the contradictions recorded since.
-    """
-    name = "episode" if isinstance(subject, Episode) else "lesson"
-    lesson = experience.lesson(subject.lesson_id) if isinstance(subject, Episode) else subject
-    if subject.merged_into:
-        raise Conflict(f"this {name} was merged into {subject.merged_into}; review that one")
-    if revision is not None and revision != subject.revision:
-        raise Conflict(f"this {name} is now at revision {subject.revision}; read it again")
-    if action == "confirm" and subject.review == "retired":
-        raise Conflict("a retired lesson is never confirmed again")
-    if action == "confirm" and lesson and lesson.replaced_by:
-        raise Conflict(f"this lesson was replaced by {lesson.replaced_by}; review that one")
-    if subject.vacant:
-        raise Conflict(f"a replay withdrew everything that this {name} held")
-    what: Literal["confirmed", "retired"] = "confirmed" if action == "confirm" else "retired"
-    if subject.reviewed and subject.review == what and not (subject.disputed or note):
-        return
-    episode = subject.id if isinstance(subject, Episode) else ""
-    ruling = Ruling(what=what, episode=episode, at=at, role="person", by=by, note=note)
-    if lesson:
-        rule_on(experience, lesson, ruling)
-    else:  # An episode with no lesson keeps its standing on one that has no words.
-        experience.write(replace(ruling, lesson_id=new_id(episode, "no lesson")))
+def outdated_replies(teachings: Iterable[record.LessonTaught], order: EventOrder) -> list[str]:
+    """The events that taught a decision what it said until the reply at `order` changed it."""
+    earlier = sorted((one for one in teachings if one.order < order), key=lambda one: one.order)
+    start = max((at for at, one in enumerate(earlier) if one.restarts), default=0)
+    return [one.by.event for one in earlier[start:] if one.by.event]

@@ -9,6 +9,7 @@ MAX_KIND_CHARS = 200
 
 _SEPARATORS = re.compile(r"[\s_-]+")
 _NUMBERED = re.compile(r"(?:[^\W\d_]+_)*[^\W\d_]{4,}_\d{1,4}")
+_CLOSING = re.compile(r"(?<![\s.])\.{1,3}$| ?[!?。！？]{1,3}$")  # but not the dot of `git add .`
 _LABEL = re.compile(r"\[[a-z_]+(?: \d+)?\]")
 
 
@@ -31,22 +32,22 @@ def digest(*parts: str) -> str:
     return blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
 
 
-@lru_cache(maxsize=2048)
+def plain_words(lesson: str) -> str:
+    """A lesson's words without what may differ: spacing, the first letter's case, and the close."""
+    text = _CLOSING.sub("", " ".join(unicodedata.normalize("NFC", lesson).split()))
+    return text[:1].lower() + text[1:]
+
+
+@lru_cache(maxsize=4096)
 def wording(lesson: str) -> str:
-    """Identifies a lesson's words, whatever their case, spacing or closing full stop."""
-    folded = unicodedata.normalize("NFKC", lesson).casefold()
-    return digest(" ".join(folded.split()).rstrip(".!。 "))
+    """Equal for lessons that have the same words."""
+    return digest(plain_words(lesson))
+
+
+def has_label(text: str) -> bool:
+    return bool(_LABEL.search(text))
 
 
 def says_something(lesson: str) -> bool:
     """Whether any word is left beside masking's labels."""
     return any(char.isalnum() for char in _LABEL.sub("", lesson))
-
-
-def same_script(one: str, other: str) -> bool:
-    """Whether both texts are mostly in Latin letters, or neither is."""
-    return _is_latin(one) == _is_latin(other)
-
-
-def _is_latin(text: str) -> bool:
-    return text.isascii() or 2 * sum(char > "\u024f" for char in text) < len(text)

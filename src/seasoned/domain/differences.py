@@ -4,10 +4,11 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from seasoned.domain.episode import Episode
 from seasoned.domain.experience import Experience
-from seasoned.domain.fields import Outcome, Review, Source
+from seasoned.domain.fields import Held, Outcome, Review, Source
+from seasoned.domain.kind import Kind
 from seasoned.domain.lesson import Lesson
+from seasoned.domain.views import episodes
 
 
 class EpisodeState(BaseModel):
@@ -17,25 +18,26 @@ class EpisodeState(BaseModel):
     seen: int
 
     @classmethod
-    def of(cls, episode: Episode | None) -> Self | None:
-        if episode is None or episode.vacant or episode.merged_into:
+    def of(cls, kind: Kind, lesson: Lesson | None) -> Self | None:
+        if not kind.outcomes:
             return None
-        return cls(**{name: getattr(episode, name) for name in cls.model_fields})
+        text, review = (lesson.text, lesson.review) if lesson else (None, "unconfirmed")
+        return cls(lesson=text, review=review, outcome=kind.outcome, seen=kind.seen)
 
 
 class LessonState(BaseModel):
     text: str
     review: Review | Literal["replaced", "archived"]
+    held: Held | None
     seen: int
 
     @classmethod
     def of(cls, lesson: Lesson | None) -> Self | None:
-        if lesson is None or not lesson.text or lesson.merged_into:
+        if lesson is None or not lesson.text or lesson.empty or lesson.merged_into:
             return None
-        if lesson.live or lesson.review == "retired":
-            return cls(text=lesson.text, review=lesson.review, seen=lesson.seen)
         out: Literal["replaced", "archived"] = "replaced" if lesson.replaced_by else "archived"
-        return cls(text=lesson.text, review=out, seen=lesson.seen)
+        review = lesson.review if lesson.current or lesson.retired else out
+        return cls(text=lesson.text, review=review, held=lesson.held, seen=lesson.seen)
 
 
 class _Difference(BaseModel):
@@ -62,16 +64,14 @@ class Differences(BaseModel):
     lessons: list[LessonDifference] = []
 
     def add(self, tenant: str, agent: str, before: Experience, after: Experience) -> None:
-        def whose(one: Episode | Lesson) -> dict[str, str]:
-            return {"tenant": tenant, "agent": agent, "kind": one.kind, "source": one.source}
-
-        for episode in sorted(after.episodes.values(), key=lambda one: one.kind):
-            was, now = EpisodeState.of(before.episodes.get(episode.id)), EpisodeState.of(episode)
-            if was != now:
-                states = {"episode": episode.id, "before": was, "after": now}
-                self.changes.append(Difference.model_validate(whose(episode) | states))
+        whose = {"tenant": tenant, "agent": agent}
+        shown = {kind.id: EpisodeState.of(kind, lesson) for kind, lesson in episodes(before)}
+        for kind, newest in sorted(episodes(after), key=lambda one: one[0].name):
+            if (was := shown.get(kind.id)) != (now := EpisodeState.of(kind, newest)):
+                named = {"kind": kind.name, "source": kind.source, "episode": kind.id}
+                self.changes.append(Difference(**whose, **named, before=was, after=now))
         for lesson in sorted(after.lessons.values(), key=lambda one: (one.kind, one.first_seen)):
             old, new = LessonState.of(before.lessons.get(lesson.id)), LessonState.of(lesson)
             if old != new:
-                told = {"lesson": lesson.id, "before": old, "after": new}
-                self.lessons.append(LessonDifference.model_validate(whose(lesson) | told))
+                named = {"kind": lesson.kind, "source": lesson.source, "lesson": lesson.id}
+                self.lessons.append(LessonDifference(**whose, **named, before=old, after=new))
