@@ -44,7 +44,11 @@ class Call:
 
     @cached_property
     def text(self):
-        return "\n".join(message["content"] for message in self.body["messages"])
+        contents = (message["content"] for message in self.body["messages"])
+        return "\n".join(
+            one if isinstance(one, str) else "".join(part["text"] for part in one)
+            for one in contents
+        )
 
     @property
     def schema(self):
@@ -69,7 +73,44 @@ class Call:
     @property
     def event(self):
         """The event's part of the prompt, without the instructions and the lessons."""
-        return self.text.partition("\n<event>\n")[2].partition("\n</event>")[0]
+        event = self.text.partition("\n<event>\n")[2].partition("\n</event>")[0]
+        return f"context: {self.context}\n{event}" if self.context else event
+
+    @property
+    def context(self):
+        """The event's context, on one line."""
+        return " ".join(self.text.partition("\n<context>\n")[2].partition("</context>")[0].split())
+
+
+def verdict(
+    outcome,
+    lesson=None,
+    *,
+    same_as=None,
+    replaces=(),
+    blamed=(),
+    followed=(),
+    basis="observed",
+    tools=(),
+    cause=None,
+    situation=None,
+):
+    """A work verdict that teaches one lesson, or none."""
+    taught = {
+        "text": lesson,
+        "tools": list(tools),
+        "basis": basis,
+        "same_as": same_as,
+        "replaces": list(replaces),
+    }
+    return {
+        "cause": cause,
+        "outcome": outcome,
+        "followed": list(followed),
+        "blamed": list(blamed),
+        "situation": situation,
+        "lessons": [] if lesson is None else [taught],
+    }
 
 
 def default_script(call):
@@ -86,8 +127,7 @@ def default_script(call):
         keep = {"action": "keep", "into": None, "reason": "Still useful."}
         return {"decisions": [{"lesson": n + 1, **keep} for n in range(len(call.lessons))]}
     went_badly = {"status: failed", "score: bad"} & set(call.event.splitlines())
-    outcome = "failed" if went_badly else "worked"
-    return {"outcome": outcome, "lesson": LESSON, "same_as": None, "blamed": []}
+    return verdict("failed" if went_badly else "worked", LESSON)
 
 
 def completion(content, *, finish_reason="stop", usage=(0, 0), **message):

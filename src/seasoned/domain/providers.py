@@ -1,10 +1,12 @@
 """The roster's `providers` and `prices`."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, JsonValue, StringConstraints, field_validator
 
-from seasoned.domain.fields import Name, Tolerant
+from seasoned.domain.fields import AnyCase, Name, Tolerant
+
+Caching = Literal["automatic", "key", "breakpoint", "cache_control"]
 
 _HeaderName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.-]+$")]
 _HeaderValue = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[ -~]*$")]
@@ -23,6 +25,9 @@ class Provider(Tolerant):
     headers_env: dict[_HeaderName, Name] = Field(
         {}, description="Secret headers, each with the variable that holds its value."
     )
+    caching: Annotated[Caching | None, AnyCase] = Field(
+        None, description="How to ask for prompt caching. By default, as the host is known to need."
+    )
 
     @field_validator("parameters")
     @classmethod
@@ -37,3 +42,6 @@ class Price(Tolerant):
 
     input: float = Field(ge=0, allow_inf_nan=False)
     output: float = Field(ge=0, allow_inf_nan=False)
+    cached: float | None = Field(
+        None, ge=0, allow_inf_nan=False, description="For input read from a cache; else `input`."
+    )

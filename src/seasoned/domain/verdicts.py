@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
-from seasoned.domain.fields import AnyCase, Outcome, Review
+from seasoned.domain.fields import AnyCase, Held, Outcome, Review
+
+MAX_VERDICT_LESSONS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,11 +16,12 @@ class Shown:
     """A lesson in a prompt. Its number is its place in the list, from 1."""
 
     kind: str
-    lesson: str
+    text: str
     review: Review = "unconfirmed"
     recalled: bool = False  # the agent was given it for this run
     seen: int = 1
     learned: datetime | None = None  # when it was last taught: a regrade sees which is newer
+    held: Held | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,16 +32,43 @@ class KeptWork:
     outcome: Outcome | None
     case: str | None = None
     steps: tuple[str, ...] = ()
-    lesson: str | None = None
+    lessons: tuple[str, ...] = ()
+    cause: str | None = None
+
+
+class VerdictLesson(BaseModel):
+    """One piece of advice. Its numbers are those of the lessons that the judge was shown."""
+
+    text: str
+    tools: list[str] = []
+    basis: Annotated[Literal["observed", "claimed"], AnyCase] = "observed"
+    same_as: int | None = None
+    replaces: list[int] = []
 
 
 class WorkVerdict(BaseModel):
+    cause: str | None = None
     outcome: Annotated[Outcome, AnyCase]
-    lesson: str | None = None
-    same_as: int | None = None
+    followed: list[int] = []
     blamed: list[int] = []
-    replaces: list[int] = []
     situation: str | None = None
+    lessons: list[VerdictLesson] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _lessons_in_place(cls, data: Any) -> Any:
+        """Keep the first three lessons. Refuse advice under another key, which would be lost."""
+        if not isinstance(data, dict):
+            return data
+        unknown = {key for key, value in data.items() if value and key not in cls.model_fields}
+        if "lessons" in data:
+            unknown &= {"lesson", *VerdictLesson.model_fields}
+        if unknown:
+            keys = ", ".join(VerdictLesson.model_fields)
+            raise ValueError(f"lessons: all advice goes in this list, as objects with {keys}")
+        if isinstance(lessons := data.get("lessons"), list):
+            return data | {"lessons": lessons[:MAX_VERDICT_LESSONS]}
+        return data
 
 
 class ReplyVerdict(BaseModel):

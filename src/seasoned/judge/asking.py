@@ -10,6 +10,7 @@ from seasoned.judge.answers import Answer, BadVerdict, ModelUnavailable, V
 from seasoned.judge.connection import Connection
 from seasoned.judge.endpoints import Endpoint
 from seasoned.judge.exchange import Exchange
+from seasoned.judge.prompts import MAX_PROMPT_TOKENS
 
 
 class Judge:
@@ -31,9 +32,12 @@ class Judge:
         *,
         language: str | None = None,
         situation: bool = False,
+        max_prompt_tokens: int = MAX_PROMPT_TOKENS,
     ) -> Answer[WorkVerdict]:
         """`language` is the roster's. With `situation`, the model also describes the case."""
-        prompt = prompts.for_work(event, kind, lessons, language=language, situation=situation)
+        prompt = prompts.for_work(
+            event, kind, lessons, max_prompt_tokens, language=language, situation=situation
+        )
         return await self._ask(endpoint, prompt)
 
     async def feedback(
@@ -43,9 +47,14 @@ class Judge:
         work: KeptWork,
         lessons: Sequence[Shown],
         *,
+        run: Work | None = None,
         language: str | None = None,
+        max_prompt_tokens: int = MAX_PROMPT_TOKENS,
     ) -> Answer[WorkVerdict]:
-        prompt = prompts.for_feedback(event, work, lessons, language=language)
+        """`run` is the work itself, masked, and is shown in place of its kept case and steps."""
+        prompt = prompts.for_feedback(
+            event, work, lessons, max_prompt_tokens, run=run, language=language
+        )
         return await self._ask(endpoint, prompt)
 
     async def reply(
@@ -57,8 +66,11 @@ class Judge:
         lessons: Sequence[Shown],
         *,
         language: str | None = None,
+        max_prompt_tokens: int = MAX_PROMPT_TOKENS,
     ) -> Answer[ReplyVerdict]:
-        prompt = prompts.for_reply(event, kind, kinds, lessons, language=language)
+        prompt = prompts.for_reply(
+            event, kind, kinds, lessons, max_prompt_tokens, language=language
+        )
         return await self._ask(endpoint, prompt)
 
     async def regrade(self, endpoint: Endpoint, lessons: Sequence[Shown]) -> Answer[RegradeVerdict]:

@@ -7,10 +7,6 @@ from typing import Any
 JSON_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 _MAX_TOKENS = 10_000_000
-_CONTEXT_SIZES = (2048, 4096, 8192)
-_CONTEXT_MARGIN = 8
-_USUAL_CHARS_IN_A_TOKEN = 4.2
-_MOST_CHARS_IN_A_TOKEN = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,15 +17,17 @@ class Completion:
     thought: bool = False  # the model spent tokens on reasoning
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    cached_tokens: int = 0
     from_ollama: bool = False
 
-    def prompt_was_cut(self, chars: int) -> bool:
-        """Ollama cuts a prompt to its context with no error. Only the token count shows it."""
-        read = self.prompt_tokens or 0
-        if self.from_ollama and 0 < read < chars / _MOST_CHARS_IN_A_TOKEN:
-            return True
-        at_a_limit = any(abs(read - size) <= _CONTEXT_MARGIN for size in _CONTEXT_SIZES)
-        return at_a_limit and (self.from_ollama or read < chars / _USUAL_CHARS_IN_A_TOKEN)
+    def prompt_was_cut(self, sent: int) -> bool:
+        """Ollama cuts a prompt to its context with no error. Only the token count shows it.
+
+        `sent` is an estimate, so the count must be far below it, or below it and a context's size.
+        """
+        if not (self.from_ollama and (read := self.prompt_tokens)):
+            return False
+        return read < sent * (0.95 if read % 1024 == 0 else 0.45)
 
 
 def read_body(raw: bytes) -> Any:
@@ -57,6 +55,10 @@ def read_completion(body: Any) -> Completion | None:
     total = _count(body, "total_tokens")
     unlisted = max(total - read - (written or 0), 0) if total and read is not None else 0
     listed = _count(body, "completion_tokens_details", "reasoning_tokens")
+    # DeepSeek has a name of its own for the tokens that it read from its cache.
+    cached = _count(body, "prompt_tokens_details", "cached_tokens") or _count(
+        body, "prompt_cache_hit_tokens"
+    )
     return Completion(
         text=text,
         cut_off=cut_off,
@@ -64,6 +66,7 @@ def read_completion(body: Any) -> Completion | None:
         thought=bool(reasoning or unlisted or listed) or "<think" in text,
         prompt_tokens=read,
         completion_tokens=(written or 0) + unlisted if unlisted else written,
+        cached_tokens=min(cached or 0, read or 0),
         from_ollama=dig(body, "system_fingerprint") == "fp_ollama",
     )
 

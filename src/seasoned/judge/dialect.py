@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from seasoned.domain.providers import Caching
+from seasoned.judge.caching import cache_fields
 from seasoned.judge.schemas import SCHEMAS
 
 Message = dict[str, str]
@@ -28,6 +30,7 @@ _NAMES_SYSTEM_ROLE = re.compile(
 @dataclass(frozen=True, slots=True)
 class Dialect:
     format: _Format = "json_schema"
+    caching: Caching = "automatic"
     limit: _Limit = "max_tokens"
     temperature: bool = True
     system_role: bool = True
@@ -41,7 +44,7 @@ class Dialect:
         if not self.system_role:
             system, user, *rest = messages
             messages = [user | {"content": f"{system['content']}\n\n{user['content']}"}, *rest]
-        sent: dict[str, Any] = {"messages": messages}
+        sent = cache_fields(self.caching, messages)
         if self.temperature:
             sent["temperature"] = 0
         if self.limit:
@@ -64,6 +67,8 @@ class Dialect:
             plainer = replace(plainer, system_role=False)
         if not bad_request:
             return plainer
+        if "prompt_cache" in error or "cache_control" in error:
+            plainer = replace(plainer, caching="automatic")
         if "temperature" in error:
             plainer = replace(plainer, temperature=False)
         if self.limit and self.limit in error:

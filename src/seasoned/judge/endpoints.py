@@ -5,17 +5,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from pydantic_core import to_json
 
-from seasoned.domain.providers import Provider
+from seasoned.domain.providers import Caching, Provider
+from seasoned.judge.caching import caching_for
 
 OPENAI_URL = "https://api.openai.com/v1"
 ANTHROPIC_URL = "https://api.anthropic.com/v1"
 
 _OPENAI_HOST = "api.openai.com"
 _ANTHROPIC_HOST = "api.anthropic.com"
+_PRIVATE_DOMAINS = (
+    "localhost",
+    "local",
+    "localdomain",
+    "internal",
+    "lan",
+    "home",
+    "corp",
+    "arpa",
+    "svc",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +41,20 @@ class Endpoint:
     problem: str | None = None  # why no call can be made
     parameters: bytes = field(default=b"{}", repr=False)  # as JSON, which can be hashed
     headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    caching: Caching = "automatic"
 
     @property
     def host(self) -> str | None:
         return _host(self.base_url)
+
+    @property
+    def is_private(self) -> bool:
+        """Whether the server's address or name is one that the internet does not reach."""
+        host = (self.host or "").rstrip(".")
+        try:
+            return not ip_address(host).is_global
+        except ValueError:
+            return "." not in host or host.rpartition(".")[2] in _PRIVATE_DOMAINS
 
 
 def endpoint_for(model: str, providers: Sequence[Provider]) -> Endpoint:
@@ -58,7 +81,13 @@ def _provided(model: str, provider: Provider) -> Endpoint:
         if not (value and value.isascii() and value.isprintable()):
             problem = problem or f"no {header} header for {model}: set {name} to ASCII text"
     parameters = to_json(provider.parameters, inf_nan_mode="null")
-    return replace(endpoint, problem=problem, parameters=parameters, headers=tuple(headers.items()))
+    return replace(
+        endpoint,
+        problem=problem,
+        parameters=parameters,
+        headers=tuple(headers.items()),
+        caching=provider.caching or endpoint.caching,
+    )
 
 
 def _endpoint(model: str, url: str, variable: str | None, *, needs_key: bool = False) -> Endpoint:
@@ -70,7 +99,15 @@ def _endpoint(model: str, url: str, variable: str | None, *, needs_key: bool = F
         problem = f"no key for {model}: set {variable or 'api_key_env for its provider'}"
     elif key and not (key.isascii() and key.isprintable()):
         problem = f"{variable} holds characters that no key has"
-    return Endpoint(model, url, key, variable, host == _ANTHROPIC_HOST, problem)
+    return Endpoint(
+        model,
+        url,
+        key,
+        variable,
+        host == _ANTHROPIC_HOST,
+        problem,
+        caching=caching_for(host, model),
+    )
 
 
 def _variable(name: str) -> str | None:

@@ -1,7 +1,6 @@
 """The calls that one verdict takes: usually one, and more only when that goes wrong."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Generic
 
 from seasoned.judge.answers import BadVerdict, ModelUnavailable, PromptTooLong, Usage, V
@@ -10,13 +9,14 @@ from seasoned.judge.connection import Connection
 from seasoned.judge.dialect import Message
 from seasoned.judge.failures import Unexplained
 from seasoned.judge.parsing import InvalidAnswer, read_verdict
-from seasoned.judge.prompts import PROBE, Prompt, tokens_in
-from seasoned.judge.quoting import cut, escape_tags
+from seasoned.judge.prompts import PROBE, Prompt
+from seasoned.judge.quoting import escape_tags
+from seasoned.judge.shortening import cut, tokens_in
 
 _ECHOED_CHARS = 1500
 _CUT_BY_SERVER = (
     "the prompt is too long for the model, and the server cut it: give the model a context of "
-    "16,384 tokens (OLLAMA_CONTEXT_LENGTH)"
+    "32,768 tokens (OLLAMA_CONTEXT_LENGTH)"
 )
 
 
@@ -29,14 +29,14 @@ class Exchange(Generic[V]):
         self.usage = Usage()
 
     async def verdict(self) -> V:
-        try:
-            return await self._ask_and_repair()
-        except PromptTooLong:
-            prompt = self._prompt
-            if not prompt.shorter or (data := prompt.shorter()) == prompt.data:
-                raise
-            self._prompt = replace(prompt, data=data)
-        return await self._ask_and_repair()
+        """A prompt that does not fit the model's context is halved until it does, or cannot be."""
+        while True:
+            try:
+                return await self._ask_and_repair()
+            except PromptTooLong:
+                if (halved := self._prompt.halved()) is None:
+                    raise
+                self._prompt = halved
 
     async def _ask_and_repair(self) -> V:
         messages = _messages(self._prompt.instructions, self._prompt.data)
@@ -85,8 +85,9 @@ class Exchange(Generic[V]):
             1,
             estimate if read is None else read,
             tokens_in(completion.text) if written is None else written,
+            completion.cached_tokens,
         )
-        if completion.prompt_was_cut(sum(len(message["content"]) for message in messages)):
+        if completion.prompt_was_cut(estimate):
             raise PromptTooLong(_CUT_BY_SERVER)
         return completion
 

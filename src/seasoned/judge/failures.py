@@ -17,7 +17,11 @@ BAD_REQUEST = (400, 413, 422)
 _MESSAGE_CHARS = 4000
 
 # Some providers answer 400 to faults that would fail every event alike.
-_CREDIT = re.compile(r"insufficient.(quota|balance|credit|funds)|credit balance|budget")
+_CREDIT = re.compile(
+    r"insufficient.(quota|balance|credit|funds)|credit balance"
+    r"|budget.(has been |is |was |limit )?(exceeded|exhausted|reached)|(exceeded|over).?budget"
+)
+_THINKING_BUDGET = re.compile(r"(thinking|reasoning).{0,8}budget|budget.tokens")
 _LIMIT = re.compile(r"quota|usage limit|rate.limit")
 _KEY = re.compile(r"api.?key")
 _MODEL = re.compile(
@@ -79,7 +83,9 @@ def failure(
     if (rejected or status == 200) and _MODERATED.search(message):
         return BadVerdict(f"no verdict on this input: moderation flagged it (HTTP {status})")
     # Gemini's ordinary rate limit also says to check the billing details.
-    no_credit = _CREDIT.search(message) or (rejected and "billing" in message)
+    no_credit = _CREDIT.search(_THINKING_BUDGET.sub("", message)) or (
+        rejected and "billing" in message
+    )
     if status == 402 or ((rejected or status == 429) and no_credit):
         cause = "the provider's quota or credit is used up"
     elif status == 429 and "PerDay" in str(dig(response.error, "details")):

@@ -21,7 +21,7 @@ _OBJECT_OR_THINKING = re.compile(
     r"""\{\s*["']|"\{(?:\s|\\[nrt])*\\"|<(/?)(think|thinking|thought|reasoning)>"""
 )
 _STRING_OR_BRACE = re.compile(r'"(?>[^"\\]|\\.)*+"?|[{}]', re.DOTALL)
-_LIST_FIELDS = ("blamed", "replaces", "decisions")
+_LIST_FIELDS = ("followed", "blamed", "lessons", "tools", "replaces", "decisions")
 
 
 class InvalidAnswer(Exception):

@@ -27,12 +27,21 @@ def _one_of(*words: str) -> dict[str, Any]:
 
 SCHEMAS = {
     "work_verdict": _object(
+        cause=_TEXT,
         outcome=_one_of(*get_args(Outcome)),
-        lesson=_TEXT,
-        same_as=_NUMBER,
+        followed=_NUMBERS,
         blamed=_NUMBERS,
-        replaces=_NUMBERS,
         situation=_TEXT,
+        lessons={
+            "type": "array",
+            "items": _object(
+                text={"type": "string"},
+                tools={"type": "array", "items": {"type": "string"}},
+                basis=_one_of("observed", "claimed"),
+                same_as=_NUMBER,
+                replaces=_NUMBERS,
+            ),
+        },
     ),
     "reply_verdict": _object(
         meaning=_one_of("go_ahead", "hold", "information"),

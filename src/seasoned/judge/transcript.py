@@ -1,94 +1,141 @@
-"""Writes an event as lines of `label: text`, and decides what a long one loses."""
+"""Writes an event as lines of `label: text`, with each text once."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import json
+import re
+from collections.abc import Mapping, Sequence
 
 from seasoned.domain.events import Feedback, Reply, Step, Work
 from seasoned.domain.verdicts import KeptWork
 from seasoned.formats.emails import split_thread
-from seasoned.judge.quoting import escape_tags, fit, one_line
-from seasoned.judge.shortening import Line, Priority, relevant_sentences
-from seasoned.judge.steps import step_lines
+from seasoned.judge.quoting import laid_out, one_line
+from seasoned.judge.shortening import Line, Part
+
+_REPEAT_CHARS = 40  # a shorter text costs less than a reference to it
+_ERROR = re.compile(
+    r"erro|erreur|exception|traceback|fail|denied|refus|reject|declin|invalid|forbidden|cannot"
+    r"|not (?:found|allowed)|timed? ?out|fehl|ошибк|错误|失败|エラー|失敗|오류"
+)
+_NO_ERROR = re.compile(r'"(?:errors?|failed)": ?(?:null|false|0|\[\]|"")')
+_SPEAKER = re.compile(r"^\w+: ")
 
 
-class Limits(NamedTuple):
-    """In characters."""
-
-    target: int  # bulk is cut to reach this
-    min_bulk: int  # but keeps at least this
-    essential: int
-    maximum: int  # of everything but the context
-    context: int
-
-
-USUAL = Limits(target=5000, min_bulk=4000, essential=8000, maximum=16_000, context=3000)
-SHORT = Limits(target=3000, min_bulk=800, essential=2400, maximum=4800, context=1000)
-
-
-def of_work(event: Work, kind: str | None, limits: Limits = USUAL) -> str:
-    title, request, failure = one_line(event.title), one_line(event.input), event.failure
-    lines = [
-        Line("kind", one_line(kind)),
-        Line("title", "" if request.startswith(title) else title),
-        *_message("input", event.input, weight=4),
-        *step_lines(event.steps),
-        *_message("output", event.output, weight=3),
-        Line("status", event.reported or ""),
-    ]
+def of_work(event: Work, kind: str | None) -> list[Line]:
+    """Where a step repeats one of the event's fields, it names that field instead."""
+    steps, failure = event.steps, event.failure
+    request = _before_later_turns(event.input, steps)
+    ends = {0: request, len(steps) - 1: event.output} if steps else {}
+    repeated = [at for at, text in ends.items() if _is_turn_of(steps[at], text)]
+    ending = [Line("status", event.reported or "")]
+    fields = {"input": request, "output": event.output, "context": event.context}
     if failure:
-        reason = one_line(failure.reason) or "(no reason)"
-        lines.append(Line(f"{failure.kind} failure", reason, weight=3))
-    lines.append(Line("expected", one_line(event.expected), weight=2))
-    written = _written(lines, limits)
-    budget = max(limits.context, limits.target - len(written))
-    if context := relevant_sentences(event.context, written, budget):
-        return f"context: {escape_tags(context)}\n{written}"
-    return written
+        fields[label := f"{failure.kind} failure"] = failure.reason
+        ending.append(Line(label, one_line(failure.reason) or "(no reason)"))
+    title = one_line(event.title)
+    policy = event.context if isinstance(event.context, str) else one_line(event.context)
+    return [
+        Line("context", policy.strip(), Part.CONTEXT),
+        Line("kind", one_line(kind)),
+        Line("title", "" if title in one_line(request) else title),
+        *_message("input", request),
+        *_step_lines([step for at, step in enumerate(steps) if at not in repeated], fields),
+        *_message("output", event.output),
+        *ending,
+        Line("expected", one_line(event.expected)),
+    ]
 
 
-def of_feedback(event: Feedback, work: KeptWork) -> str:
-    return _written(
-        [
-            Line("kind", one_line(work.kind)),
-            Line("input", one_line(work.case)),
-            *step_lines([Step(action=action) for action in work.steps]),
-            Line("earlier outcome", work.outcome or ""),
-            Line("earlier lesson", one_line(work.lesson)),
-            Line("score", event.score),
-            *_message("comment", event.comment, weight=3),
-            *_message("correction", event.correction, weight=3),
-        ]
-    )
+def of_feedback(event: Feedback, work: KeptWork, run: Work | None) -> list[Line]:
+    kept = Work.model_construct(input=work.case, steps=[Step(action=one) for one in work.steps])
+    return [
+        *of_work(run or kept, work.kind),
+        Line("earlier outcome", work.outcome or ""),
+        Line("earlier cause", one_line(work.cause), Part.NARRATIVE),
+        *(Line("earlier lesson", one_line(text), Part.NARRATIVE) for text in work.lessons),
+        Line("score", event.score),
+        *_message("comment", event.comment),
+        *_message("correction", event.correction),
+    ]
 
 
-def of_reply(event: Reply, kind: str | None) -> str:
-    return _written(
-        [
-            Line("kind", one_line(kind)),
-            *_message("question", event.question, weight=1),
-            *_message("reply", event.reply, weight=2),
-        ]
-    )
+def of_reply(event: Reply, kind: str | None) -> list[Line]:
+    return [
+        Line("kind", one_line(kind)),
+        *_message("question", event.question),
+        *_message("reply", event.reply),
+    ]
 
 
-def _message(label: str, value: object, weight: int) -> list[Line]:
+def _message(label: str, value: object) -> list[Line]:
     """Of an email thread, only the newest message is essential."""
     newest, rest = split_thread(value) if isinstance(value, str) else (value, "")
-    history = Line(" quoted history and signature", one_line(rest), Priority.BULK)
-    return [Line(label, one_line(newest), weight=weight), history]
+    history = Line(" quoted history and signature", one_line(rest), Part.ANSWER)
+    return [Line(label, one_line(newest)), history]
 
 
-def _written(lines: Sequence[Line], limits: Limits = USUAL) -> str:
-    texts: dict[int, str] = {}
-    for priority in Priority:
-        used = sum(map(len, texts.values()))
-        budget = {
-            Priority.ESSENTIAL: limits.essential,
-            Priority.NARRATIVE: limits.maximum - limits.min_bulk - used,
-            Priority.BULK: max(limits.target - used, limits.min_bulk),
-        }[priority]
-        own = {at: line for at, line in enumerate(lines) if line.text and line.priority is priority}
-        weights = [line.weight for line in own.values()]
-        fitted = fit([line.text for line in own.values()], weights, budget)
-        texts.update(zip(own, fitted, strict=True))
-    return "\n".join(f"{lines[at].label}: {escape_tags(texts[at])}" for at in sorted(texts))
+def _said(step: Step) -> str:
+    """The words of a step that is a turn of a conversation, which has text and no action."""
+    is_turn = not step.action and step.result is None and isinstance(step.input, str)
+    return one_line(step.input) if is_turn else ""
+
+
+def _is_turn_of(step: Step, text: object) -> bool:
+    return bool(said := _said(step)) and one_line(text) in (said, _SPEAKER.sub("", said))
+
+
+def _before_later_turns(request: object, steps: Sequence[Step]) -> object:
+    """A request that joins all of the user's turns, less those that the steps show in place."""
+    if not isinstance(request, str):
+        return request
+    joined = one_line(request)
+    end = len(joined)
+    for said in map(_said, reversed(steps)):
+        if said.startswith("user: ") and joined.endswith(
+            turn := said.removeprefix("user:"), 0, end
+        ):
+            end -= len(turn)
+    return request if end == len(joined) else joined[:end]
+
+
+def _step_lines(steps: Sequence[Step], fields: Mapping[str, object]) -> list[Line]:
+    """Steps have no numbers, which a model could take for those of lessons."""
+    references = {
+        spelling: f"(see the {label})"
+        for label, value in fields.items()
+        if len(text := one_line(value)) >= _REPEAT_CHARS
+        for spelling in (laid_out(value), text, json.dumps(str(value), ensure_ascii=False)[1:-1])
+    }
+
+    def once(text: str) -> str:
+        for spelling, reference in references.items():
+            text = text.replace(spelling, reference)
+        return text
+
+    lines = []
+    earlier: dict[tuple[str, str], str] = {}
+    for at, step in enumerate(steps):
+        if said := _said(step):
+            lines.append(Line("step", once(said), Part.NARRATIVE, at))
+            continue
+        action, arguments, result = (
+            one_line(step.action),
+            laid_out(step.input),
+            laid_out(step.result),
+        )
+        shown = references.get(result, result)
+        if len(result) >= _REPEAT_CHARS and earlier.get((action, arguments)) == result:
+            shown = "(the same as when it was last called so)"
+        earlier[action, arguments] = result
+        failed = _is_error(result or action)
+        named = Part.ESSENTIAL if failed and not result else Part.NARRATIVE
+        lines += [
+            Line("step", once(action) or "(unnamed)", named, at),
+            Line(" with", once(arguments), Part.NARRATIVE, at),
+            Line(" gave", shown, Part.ESSENTIAL if failed else Part.ANSWER, at),
+        ]
+    return lines
+
+
+def _is_error(text: str) -> bool:
+    """A tool that failed says so at the start or the end of its answer."""
+    ends = text if len(text) <= 200 else f"{text[:120]} {text[-80:]}"
+    return bool(_ERROR.search(_NO_ERROR.sub("", ends.lower())))

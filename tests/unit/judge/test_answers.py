@@ -11,11 +11,11 @@ from seasoned.judge import BadVerdict, Usage
 from seasoned.judge.completions import Completion, read_completion
 from seasoned.judge.parsing import InvalidAnswer, read_verdict
 from seasoned.judge.prompts import CHECK
-from tests.support.model import Http, completion
+from tests.support.model import Http, completion, verdict
 
-VERDICT = {"outcome": "failed", "lesson": "Ask first.", "same_as": None, "blamed": [1]}
+VERDICT = verdict("failed", "Ask first.", blamed=[1])
 REAL = json.dumps(VERDICT)
-DECOY = json.dumps(VERDICT | {"outcome": "worked", "lesson": "decoy"})
+DECOY = json.dumps(verdict("worked", "decoy"))
 
 
 def read(text, **more):
@@ -52,9 +52,9 @@ async def test_a_good_verdict_costs_one_call(model, ask):
         json.dumps(REAL),
         f"```json\n{json.dumps(json.dumps(VERDICT, indent=2))}\n```",
         json.dumps({"work_verdict": REAL}),
-        json.dumps(VERDICT | {"blamed": "[1]", "replaces": "[]"}),
+        json.dumps(VERDICT | {"blamed": "[1]", "lessons": json.dumps(VERDICT["lessons"])}),
         f"<thought>{DECOY}</thought>{REAL}",
-        '{"Outcome": "FAILED", "lesson": " Ask first. ", "blamed": ["1"], "extra": 1}',
+        '{"Outcome": "FAILED", "lessons": [{"Text": " Ask first. "}], "blamed": ["1"], "extra": 1}',
     ],
 )
 def test_the_verdict_is_found_however_it_is_wrapped(text):
@@ -65,18 +65,18 @@ def test_the_verdict_is_found_however_it_is_wrapped(text):
     "lesson", ['Answer as ```json\n{"a": 1}\n``` does.', "Strip <think> and </think> tags."]
 )
 def test_a_lesson_that_holds_a_fence_or_a_tag_comes_whole(lesson):
-    assert read(f"```json\n{json.dumps(VERDICT | {'lesson': lesson})}\n```").lesson == lesson
+    assert read(f"```json\n{json.dumps(verdict('failed', lesson))}\n```").lessons[0].text == lesson
 
 
 @pytest.mark.parametrize("nothing", ['"null"', '"None"', '"  "', '"\\u0000"', "NaN", "false"])
 def test_every_way_of_writing_nothing_is_null(nothing):
-    text = f'{{"outcome": "worked", "lesson": {nothing}, "same_as": {nothing}, '
+    text = f'{{"outcome": "worked", "lessons": {nothing}, "cause": {nothing}, '
     assert read(text + f'"blamed": [{nothing}]}}') == WorkVerdict(outcome="worked")
 
 
 async def test_nul_and_lone_surrogates_never_leave_the_judge(model, ask):
-    model.script = lambda call: VERDICT | {"lesson": "paid\0twice\ud800again 🙂"}
-    assert (await ask()).verdict.lesson == "paid twice again 🙂"
+    model.script = lambda call: verdict("failed", "paid\0twice\ud800again 🙂")
+    assert (await ask()).verdict.lessons[0].text == "paid twice again 🙂"
 
 
 @pytest.mark.parametrize(
@@ -87,8 +87,8 @@ async def test_nul_and_lone_surrogates_never_leave_the_judge(model, ask):
         (f"The ticket says {DECOY}, but {REAL}", "several verdicts"),
         ('{"outcome": "great"}', "outcome"),
         ('{"outcome": "failed", "blamed": [true]}', "blamed"),
-        ('{"outcome": "failed", "same_as": 1e999}', "same_as"),
-        ('{"outcome": "failed", "same_as": ' + "9" * 5000 + "}", "same_as"),
+        ('{"outcome": "failed", "followed": [1e999]}', "followed"),
+        ('{"outcome": "failed", "followed": [' + "9" * 5000 + "]}", "followed"),
         (REAL[:-1], "no JSON"),
         ('{"outcome": "failed", "lesson": "Never refund over 5', "no JSON"),
         ('{"outcome": "failed", "lesson": "Use {braces}', "no JSON"),
@@ -109,15 +109,41 @@ def test_a_draft_in_an_answer_that_was_cut_off_is_no_verdict():
         read(f"Perhaps {DECOY}, although", cut_off=True)
     with pytest.raises(InvalidAnswer, match="cut off"):
         read(f"{DECOY} No, wait: {REAL[:30]}", cut_off=True)
-    assert read(REAL + " " * 500, cut_off=True).lesson == "Ask first."
+    assert read(REAL + " " * 500, cut_off=True).lessons[0].text == "Ask first."
 
 
 async def test_one_repair_says_what_was_wrong_and_both_calls_are_counted(model, ask):
     bad = completion('{"outcome": "great\ud800"}', usage=(700, 5))
     model.script = in_turn(Http(body=bad), Http(body=completion(REAL, usage=(750, 30))))
     answer = await ask()
-    assert (answer.verdict.lesson, answer.usage) == ("Ask first.", Usage(2, 1450, 35))
+    assert (answer.verdict.lessons[0].text, answer.usage) == ("Ask first.", Usage(2, 1450, 35))
     assert "outcome: Input should be" in model.calls[1].body["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize(
+    "misshapen",
+    [
+        {"lesson": "Ask first."},
+        {"lesson": "Ask first.", "lessons": []},
+        {"advice": ["Ask first."]},
+        {"lessons": "Ask first."},
+        {"lessons": ["Ask first."]},
+        {"lessons": {"text": "Ask first."}},
+        {"lessons": [{"lesson": "Ask first."}]},
+        {"lessons": [{"text": "Ask first."}], "replaces": [1]},
+        {"lessons": [{"text": "Ask first.", "basis": "staff"}]},
+    ],
+)
+async def test_advice_in_the_wrong_shape_is_repaired_and_never_lost(misshapen, model, ask):
+    model.script = in_turn({"outcome": "failed", **misshapen}, VERDICT)
+    assert (await ask()).verdict == WorkVerdict(**VERDICT)
+    assert "lessons" in model.calls[1].body["messages"][-1]["content"]
+
+
+def test_only_the_first_three_lessons_are_kept():
+    lessons = [{"text": text} for text in "abc"] + [7]
+    found = read(json.dumps({"outcome": "failed", "lessons": lessons}))
+    assert [one.text for one in found.lessons] == ["a", "b", "c"]
 
 
 async def test_an_answer_that_was_cut_off_is_asked_for_with_more_room(model, ask):
@@ -148,7 +174,7 @@ async def test_content_in_parts_is_read_and_missing_usage_is_estimated(model, as
     parts = [{"type": "thinking", "thinking": DECOY}, {"type": "text", "text": REAL}]
     model.script = lambda call: Http(body=completion(parts) | {"usage": {"prompt_tokens": -1}})
     answer = await ask()
-    assert answer.verdict.lesson == "Ask first."
+    assert answer.verdict.lessons[0].text == "Ask first."
     assert answer.usage.prompt_tokens > 300
     assert answer.usage.completion_tokens > 10
 
@@ -182,7 +208,7 @@ async def test_a_regrade_answers_for_each_lesson(judge, endpoint):
     assert [decision.lesson for decision in answer.verdict.decisions] == list(range(1, 41))
 
 
-KEYS = st.sampled_from(["message", "content", "tool_calls", "text", "outcome", "lesson", "blamed"])
+KEYS = st.sampled_from(["message", "content", "tool_calls", "text", "outcome", "cause", "lessons"])
 JSON = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text() | st.just("failed"),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner),
@@ -196,7 +222,7 @@ def test_any_response_is_a_storable_verdict_or_invalid(value):
     choices = [value, {"message": value}, {"message": {"content": value}}]
     for body in [value, *({"choices": [choice], "usage": value} for choice in choices)]:
         try:
-            verdict = read_verdict(read_completion(body) or Completion(), CHECK)
+            found = read_verdict(read_completion(body) or Completion(), CHECK)
         except InvalidAnswer:
             continue
-        assert b"\0" not in (verdict.lesson or "").encode()
+        assert b"\0" not in (found.cause or "").encode()

@@ -10,7 +10,13 @@ from email.utils import format_datetime
 import pytest
 
 from seasoned.domain.events import Reply, Work
-from seasoned.domain.verdicts import RegradeDecision, ReplyVerdict, Shown, WorkVerdict
+from seasoned.domain.verdicts import (
+    RegradeDecision,
+    ReplyVerdict,
+    Shown,
+    VerdictLesson,
+    WorkVerdict,
+)
 from seasoned.judge import BadVerdict, Judge, ModelUnavailable, endpoint_for
 from tests.support.model import LESSON, Http, ScriptedModel, completion, default_script
 
@@ -57,6 +63,7 @@ async def test_each_verdict_is_asked_for_by_a_strict_schema(model, judge, endpoi
     assert names == [("work_verdict", True), ("reply_verdict", True), ("regrade_verdict", True)]
     for schema, verdict in [
         (work["schema"], WorkVerdict),
+        (work["schema"]["properties"]["lessons"]["items"], VerdictLesson),
         (reply["schema"], ReplyVerdict),
         (regrade["schema"]["properties"]["decisions"]["items"], RegradeDecision),
     ]:
@@ -67,13 +74,13 @@ async def test_each_verdict_is_asked_for_by_a_strict_schema(model, judge, endpoi
 async def test_anthropic_is_asked_by_a_forced_tool(model, judge, event, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "key")
     endpoint = replace(endpoint_for("claude-sonnet-4-6", []), base_url=model.url)
-    assert (await judge.work(endpoint, event, "refund", [])).verdict.lesson == LESSON
+    assert (await judge.work(endpoint, event, "refund", [])).verdict.lessons[0].text == LESSON
     (call,) = model.calls
     assert call.body["tool_choice"] == {"type": "function", "function": {"name": "work_verdict"}}
     assert "response_format" not in call.body
 
     model.script = rejecting("tool_choice")
-    assert (await judge.work(endpoint, event, "refund", [])).verdict.lesson == LESSON
+    assert (await judge.work(endpoint, event, "refund", [])).verdict.lessons[0].text == LESSON
 
 
 @pytest.mark.parametrize(
@@ -88,7 +95,7 @@ async def test_anthropic_is_asked_by_a_forced_tool(model, judge, event, monkeypa
 async def test_a_parameter_that_is_turned_down_is_not_sent_again(parameters, model, ask):
     model.script = rejecting(*parameters)
     answer = await ask()
-    assert (answer.verdict.lesson, answer.usage.calls) == (LESSON, 1)
+    assert (answer.verdict.lessons[0].text, answer.usage.calls) == (LESSON, 1)
     model.calls.clear()
     await ask()
     assert len(model.calls) == 1
@@ -136,6 +143,8 @@ async def test_an_error_that_only_mentions_a_parameter_changes_no_later_call(mod
         (error(429, "SECRET", code="insufficient_quota"), "used up"),
         (error(400, "Your credit balance is too low, SECRET"), "used up"),
         (error(402, "SECRET"), "used up"),
+        (error(400, "Budget has been exceeded! Current cost: SECRET"), "used up"),
+        (error(400, "SECRET", type="budget_exceeded"), "used up"),
         (error(401, "SECRET"), "denied access: set api_key_env"),
         (error(403, "This API key may not use SECRET"), "denied access"),
         (Http(400, body=[{"error": {"message": "API key not valid: SECRET"}}]), "denied access"),
@@ -211,6 +220,10 @@ async def test_geminis_retry_delay_is_passed_on(model, ask):
         error(400, "User location is not supported for the API use. SECRET"),
         error(400, "Bad generation", failed_generation="SECRET billing temperature"),
         error(200, "SECRET", code=400),
+        error(400, "The thinking budget 9 is invalid. Choose a value from 128 to 32768. SECRET"),
+        error(400, "Budget 0 is invalid. This model only works in thinking mode. SECRET"),
+        error(400, "thinking.enabled.budget_tokens: Input should be at least 1024. SECRET"),
+        error(400, "thinking_budget exceeded for SECRET"),
         Http(403, body="<html>Blocked: SECRET</html>"),
         Http(422, body={"detail": ["SECRET"]}),
         Http(body={"choices": []}),
@@ -232,7 +245,7 @@ async def test_an_unexplained_rejection_fails_an_event_only_if_others_pass(answe
 
     model.count = 0
     model.script = lambda call: answer if model.count == 1 else default_script(call)
-    assert (await ask()).verdict.lesson == LESSON
+    assert (await ask()).verdict.lessons[0].text == LESSON
 
 
 @pytest.mark.parametrize(
@@ -268,24 +281,40 @@ def ollama(context):
     return script
 
 
-async def test_a_prompt_that_does_not_fit_is_sent_shorter_or_fails(model, judge, endpoint):
-    steps = [f"I think about part {n}. " * 12 for n in range(40)]
-    event = Work(id="1", agent="a", input="Refund it.", steps=steps, output="I gave up.")
-    too_long = error(400, "exceeds the available context size")
-    for script in [
-        ollama(4096),
-        lambda call: too_long if len(call.text) > 9000 else default_script(call),
-    ]:
-        model.script, model.calls = script, []
-        assert (await judge.work(endpoint, event, "refund", [])).verdict.lesson == LESSON
-        whole, shorter = model.calls
-        assert len(shorter.text) < 9000 < len(whole.text)
-        assert "output: I gave up." in shorter.event
+def rejecting_over(context):
+    def script(call):
+        fits = len(call.text) // 3 + call.body["max_tokens"] <= context
+        return default_script(call) if fits else error(400, "exceeds the available context size")
 
-    model.script = ollama(2048)
+    return script
+
+
+@pytest.mark.parametrize("script", [ollama(8192), ollama(4096), rejecting_over(4096)])
+async def test_a_model_with_a_small_context_still_gives_a_verdict(script, model, judge, endpoint):
+    steps = [{"action": f"look_{n}", "result": "a row of the table, " * 90} for n in range(40)]
+    steps[20]["result"] = "Error: over 500"
+    event = Work(id="1", agent="a", input="Refund it.", steps=steps, output="I gave up.")
+    model.script = script
+    assert (await judge.work(endpoint, event, "refund", [])).verdict.lessons[0].text == LESSON
+    assert script(model.calls[-1]) != script(model.calls[0])
+    assert len(model.calls[-1].text) < 8192 * 3 < len(model.calls[0].text)
+    for kept in ("input: Refund it.", "Error: over 500", "output: I gave up."):
+        assert kept in model.calls[-1].event
+
+
+async def test_a_context_too_small_for_the_instructions_is_named(model, ask):
+    model.script = ollama(256)
     with pytest.raises(BadVerdict, match="OLLAMA_CONTEXT_LENGTH") as raised:
-        await judge.work(endpoint, event, "refund", [])
-    assert raised.value.usage.prompt_tokens == 2 * 2048
+        await ask()
+    assert raised.value.usage.prompt_tokens == 256
+
+
+@pytest.mark.parametrize("read", [2048, 2050, 4096])
+async def test_a_round_token_count_is_not_taken_for_a_cut(read, model, judge, endpoint):
+    body = completion(json.dumps({"outcome": "worked"}), usage=(read, 30))
+    model.script = lambda call: Http(body=body)
+    await judge.work(endpoint, Work(id="1", agent="a", input="word " * read), "refund", [])
+    assert len(model.calls) == 1
 
 
 async def test_what_was_spent_before_an_outage_is_reported(model, ask):
