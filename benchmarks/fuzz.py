@@ -17,19 +17,18 @@ with atheris.instrument_imports(include=["seasoned"]):
     from seasoned.domain.decoding import Delivery, decode
     from seasoned.domain.errors import Unreadable
     from seasoned.domain.events import EVENT_MODELS
-    from seasoned.masking import (
-        Masker,
+    from seasoned.masking import Masker, fingerprint
+    from seasoned.masking.dropped import unchecked_words
+    from seasoned.masking.reduction import Reducer, to_json
+    from seasoned.masking.structure import (
         commands,
-        entries,
-        fingerprint,
         lines,
         literals,
         markup,
         pairs,
         tables,
+        typed_values,
     )
-    from seasoned.masking.dropped import unchecked_words
-    from seasoned.masking.reduction import Reducer, to_json
     from seasoned.masking.view import View
 
 MASKER = Masker(redactions=[fingerprint("Ana Ruiz", b"salt")], salt=b"salt")
@@ -72,7 +71,7 @@ def parsers(data):
     """Each parser by itself, which is quicker: it never raises, and its spans are in the text."""
     text = data.decode(errors="surrogateescape")
     view = View(text)
-    for parser in (tables, markup, literals, pairs, lines, commands, entries):
+    for parser in (tables, markup, literals, pairs, lines, commands, typed_values):
         for start, end, _ in view.as_written([*parser.find(view.text)]):
             assert 0 <= start < end <= len(text)
 

@@ -10,7 +10,8 @@ from re import _constants as sre
 from re import _parser
 
 import seasoned
-from seasoned.masking import credentials, entries, pairs, tables
+from seasoned.masking.structure import pairs, tables, typed_values
+from seasoned.masking.values import credentials
 
 SOUND = (sre.ATOMIC_GROUP, sre.IN, sre.ANY, sre.LITERAL, sre.NOT_LITERAL)
 
@@ -30,7 +31,11 @@ def patterns():
     for module in pkgutil.walk_packages(seasoned.__path__, "seasoned."):
         if module.name != "seasoned.__main__":
             yield from vars(import_module(module.name)).values()
-    yield from (*entries._FORMS, *tables._CELLS.values(), *dict(credentials._STATEMENTS).values())
+    yield from (
+        *typed_values._FORMS,
+        *tables._CELLS.values(),
+        *dict(credentials._STATEMENTS).values(),
+    )
 
 
 def test_every_possessive_group_is_atomic():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from seasoned.masking import keys
+from seasoned.masking.structure import keys
 from seasoned.masking.view import Span, labelled
 
 GAP = "\n… cut …\n"

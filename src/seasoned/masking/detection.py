@@ -2,24 +2,26 @@
 
 from string import ascii_uppercase, digits
 
-from seasoned.masking import (
-    addresses,
+from seasoned.masking.people import addresses
+from seasoned.masking.people.names import NameFinder
+from seasoned.masking.structure import (
     commands,
-    credentials,
-    dates,
-    emails,
-    entries,
-    figures,
-    infrastructure,
     lines,
     literals,
     markup,
     pairs,
-    passwords,
     tables,
+    typed_values,
 )
-from seasoned.masking.keys import AMOUNT
-from seasoned.masking.names import NameFinder
+from seasoned.masking.structure.keys import AMOUNT
+from seasoned.masking.values import (
+    credentials,
+    dates,
+    email_addresses,
+    figures,
+    infrastructure,
+    passwords,
+)
 from seasoned.masking.view import Span, blanked, merged, outside, reflowed
 
 # Every digit becomes 0 and every capital A: `in` is several times faster than a pattern.
@@ -54,18 +56,18 @@ def _by_structure(text: str) -> list[Span]:
         spans += literals.find(text)
     if " " in text or "(" in text or '"' in text:
         spans += commands.find(text)
-        spans += entries.find(text)
+        spans += typed_values.find(text)
     return spans
 
 
 def _in_prose(text: str, names: NameFinder | None) -> list[Span]:
     mailboxes: list[Span] = []
     if "@" in text or "]" in text or (")" in text and "at)" in text):
-        mailboxes += emails.find(text)
+        mailboxes += email_addresses.find(text)
         # `P@ssw0rd` may be either, so a password's cue gets to see an address with no dot.
         text = blanked(text, [span for span in mailboxes if "." in text[span[0] : span[1]]])
     if " dot " in text or ("@" in text and " @ " in text):
-        mailboxes += emails.find_spoken(text)
+        mailboxes += email_addresses.find_spoken(text)
     shape = text.encode("ascii", "replace").translate(_SHAPES).decode()
     found = passwords.find(text) + mailboxes + dates.find_worded(text)
     text = blanked(text, found) if found else text

@@ -9,8 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seasoned.masking import keys, lexicon
+from seasoned.masking import dictionary
 from seasoned.masking.cutting import Find
+from seasoned.masking.structure import keys
 from seasoned.masking.view import UNSPACED
 from seasoned.masking.vocabulary import is_unspaced
 
@@ -64,7 +65,7 @@ def unchecked_words(kept: str, dropped: list[Dropped], find: Find) -> Iterator[s
 
 def _is_plain(word: str) -> bool:
     is_round = word.isdigit() and word.endswith("00")
-    return is_round or is_unspaced(word[0]) or bool(lexicon.kind(word) & lexicon.WORD)
+    return is_round or is_unspaced(word[0]) or bool(dictionary.kind(word) & dictionary.WORD)
 
 
 def _blocks_by_word(words: set[str], dropped: list[Dropped]) -> dict[str, list[Dropped]]:

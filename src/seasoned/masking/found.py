@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, NoReturn
 
-from seasoned.masking import lexicon
-from seasoned.masking.numbers import is_amount
+from seasoned.masking import dictionary
+from seasoned.masking.values.numbers import is_amount
 from seasoned.masking.view import Span, lowered
 from seasoned.masking.vocabulary import ORDINARY, PARTICLES, is_unspaced
 
@@ -203,7 +203,7 @@ def _is_ordinary(text: str, start: int, end: int, key: str, value: _Value) -> bo
     """Whether the value is also an everyday word, and is not written here as a name is."""
     if not key.isalpha() or key[0] > "\u0530":
         return False
-    is_word = value.label in ("name", "address") and lexicon.kind(key) & lexicon.COMMON_WORD
+    is_word = value.label in ("name", "address") and dictionary.kind(key) & dictionary.COMMON_WORD
     if len(key) > 3 and key not in ORDINARY and not is_word:
         return False
     if not text[start:end].istitle() or value.label not in ("name", "address"):

@@ -10,13 +10,13 @@ from seasoned.masking import reduction
 from seasoned.masking.cutting import GAP
 from seasoned.masking.detection import detect
 from seasoned.masking.dropped import unchecked_words
-from seasoned.masking.fields import Leaf, is_identifier, rebuilt
 from seasoned.masking.found import Found
-from seasoned.masking.keys import AMOUNT, THING
-from seasoned.masking.names import NameFinder
 from seasoned.masking.numbering import Numbering
 from seasoned.masking.patterns import OwnPatterns, TimeLimit
+from seasoned.masking.people.names import NameFinder
 from seasoned.masking.redaction import Redaction, Redactor
+from seasoned.masking.structure.keys import AMOUNT, THING
+from seasoned.masking.structure.leaves import Leaf, is_identifier, rebuilt
 from seasoned.masking.view import Span, View, blanked, labelled, merged, outside
 
 _LABELS = "email|phone|date|reference|credential|card|iban|id|name|address|redacted"

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from seasoned.masking import codes, numbers
-from seasoned.masking.context import NOUNS, Cue, Strength, counts_something, cue_before
+from seasoned.masking.values import codes, numbers
+from seasoned.masking.values.cues import NOUNS, Cue, Strength, counts_something, cue_before
 from seasoned.masking.view import CASED, Span
 from seasoned.masking.vocabulary import CURRENCY_CODES, ORDINARY, roles_before
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seasoned.masking import keys
+from seasoned.masking.structure import keys
 from seasoned.masking.view import Span
 from seasoned.masking.vocabulary import listed
 

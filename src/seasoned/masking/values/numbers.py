@@ -3,8 +3,8 @@
 import re
 from http import HTTPStatus
 
-from seasoned.masking import checks
-from seasoned.masking.context import (
+from seasoned.masking.values import check_digits
+from seasoned.masking.values.cues import (
     Cue,
     Strength,
     counts_something,
@@ -93,7 +93,7 @@ def label(text: str, start: int, end: int, cue: Cue) -> str | None:
     if after == "marker" and not cue.strength:
         return "reference"
     if _AMOUNT.fullmatch(run):
-        if size > 12 and not digits.endswith("000") and checks.is_card(digits):
+        if size > 12 and not digits.endswith("000") and check_digits.is_card(digits):
             return "card"
         if after == "currency" or (cue.strength < Strength.MARKED and currency_before(text, start)):
             return None
@@ -126,7 +126,7 @@ def _counts(run: str, digits: str, after: str, cue: Cue) -> bool:
     if size > 13 and run.isdigit():
         return False
     if run[0] == "+":
-        return size < 8 or (is_round and not checks.is_phone(run))
+        return size < 8 or (is_round and not check_digits.is_phone(run))
     if cue.strength is Strength.MARKED or (cue.strength and cue.role != "reference"):
         # "Tax 12500" and "call 300 people" count; their nouns name a number only when it is long.
         short = size < _SHORT.get(cue.role, 0) and cue.strength < Strength.MARKED
@@ -173,12 +173,12 @@ def _by_form(run: str, groups: list[str], cued: str) -> str:
         return "phone"
     if cued not in ("", "reference"):
         return cued
-    if len(digits) > 12 and checks.is_card(digits):
+    if len(digits) > 12 and check_digits.is_card(digits):
         return "card"
     if cued:
         return cued
-    if checks.is_national_id(run):
+    if check_digits.is_national_id(run):
         return "id"
     if len(groups) == 4 and len(digits) == 16:
         return "card"
-    return "phone" if checks.could_be_phone(run, digits) else "reference"
+    return "phone" if check_digits.could_be_phone(run, digits) else "reference"

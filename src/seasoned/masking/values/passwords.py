@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from itertools import groupby, islice
 
-from seasoned.masking import infrastructure, lexicon
-from seasoned.masking.codes import is_measure
-from seasoned.masking.context import counts_something
-from seasoned.masking.name_cues import is_english
+from seasoned.masking import dictionary
+from seasoned.masking.people.name_cues import is_english
+from seasoned.masking.values import infrastructure
+from seasoned.masking.values.codes import is_measure
+from seasoned.masking.values.cues import counts_something
 from seasoned.masking.view import BLANK, CASED, INLINE_TAG, UNSPACED, Span, fold, lowered
 from seasoned.masking.vocabulary import is_unspaced, roles_before, words, written
 
@@ -189,11 +190,13 @@ def _is_made_up(word: str, around: str) -> bool:
     if not (7 < len(word) < 65 and word.isalpha() and word.islower() and around.isascii()):
         return False
     stem = _PREFIX.sub("", word)
-    if word in _STATES or word in _KINDS or lexicon.kind(word) or lexicon.kind(stem):
+    if word in _STATES or word in _KINDS or dictionary.kind(word) or dictionary.kind(stem):
         return False
     if _DERIVED.search(word):
         return False
-    others = [lexicon.kind(other) for other in around.split() if other.isalpha() and other != word]
+    others = [
+        dictionary.kind(other) for other in around.split() if other.isalpha() and other != word
+    ]
     return is_english(set(around.lower().split())) and sum(map(bool, others)) * 2 > len(others)
 
 

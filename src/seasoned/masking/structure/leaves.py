@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
-from seasoned.masking import keys, records
+from seasoned.masking.structure import keys, stand_ins
 
 _OWN_KEYS = frozenset({"action", "input", "result", "kind", "reason"})
 _IDENTIFIER = re.compile(r"[a-z][A-Za-z0-9_.:-]*")
@@ -58,7 +58,7 @@ def _list(
     items: Sequence[Any], key: str, outer: str, header: Sequence[str], visit: Visit
 ) -> list[Any]:
     rows = [item for item in items if isinstance(item, list | tuple)]
-    row_keys = iter(records.row_keys(rows, header) if rows else ())
+    row_keys = iter(stand_ins.row_keys(rows, header) if rows else ())
     return [
         _row(item, next(row_keys), key, outer, visit)
         if isinstance(item, list | tuple)
@@ -81,11 +81,11 @@ def _object(value: dict[Any, Any], outer: str, visit: Visit) -> dict[Any, Any]:
     result: dict[Any, Any] = {}
     names = [str(key) for key in value]
     siblings = names[:50]
-    stand_ins = records.stand_in_keys(value)
+    stand_in_keys = stand_ins.stand_in_keys(value)
     header: list[str] | None = None
     number = 1
     for name, (key, item) in zip(names, value.items(), strict=True):
-        under = stand_ins.get(key, name)
+        under = stand_in_keys.get(key, name)
         masked = name if name in _OWN_KEYS else visit(Leaf(name, identifier=is_identifier(name)))
         if masked != name:
             key = masked
@@ -95,7 +95,7 @@ def _object(value: dict[Any, Any], outer: str, visit: Visit) -> dict[Any, Any]:
                 number += 1
                 key = f"{head.rstrip('0123456789 ')} {number}]{tail}"
         if isinstance(item, list) and item and isinstance(item[0], list):
-            header = records.columns(value) if header is None else header
+            header = stand_ins.columns(value) if header is None else header
             result[key] = _list(item, under, outer, header, visit)
         else:
             result[key] = _value(item, under, outer, siblings, visit)

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import regex
 
-from seasoned.masking import lexicon
-from seasoned.masking.context import counts_something
+from seasoned.masking import dictionary
+from seasoned.masking.values.cues import counts_something
 from seasoned.masking.view import Span, fold, merged
 from seasoned.masking.vocabulary import CURRENCY_CODES, words
 
@@ -107,7 +107,7 @@ def _is_everyday(token: str) -> bool:
     word = token.strip(".,;:!?()\"'\0")
     if not word or word in CURRENCY_CODES:
         return True
-    is_word = word.islower() and lexicon.kind(word) & lexicon.COMMON_WORD
+    is_word = word.islower() and dictionary.kind(word) & dictionary.COMMON_WORD
     return bool(is_word) and word not in _STREET_WORDS
 
 
@@ -115,12 +115,14 @@ def _is_proper(word: str) -> bool:
     """Whether a word can be part of a street's name."""
     if word[0].isupper() or word[0].isdigit() or word.startswith(("d'", "l'")):
         return True
-    return word in _LINKS or not (lexicon.kind(word) & lexicon.WORD or word in _GRAMMAR)
+    return word in _LINKS or not (dictionary.kind(word) & dictionary.WORD or word in _GRAMMAR)
 
 
 def _is_unusual(word: str) -> bool:
-    kind = lexicon.kind(word)
-    return len(word) > 2 and not kind & (lexicon.WORD | lexicon.PROPER_NOUN | lexicon.MAJOR_PLACE)
+    kind = dictionary.kind(word)
+    return len(word) > 2 and not kind & (
+        dictionary.WORD | dictionary.PROPER_NOUN | dictionary.MAJOR_PLACE
+    )
 
 
 def _is_announced(text: str, start: int) -> bool:
@@ -148,7 +150,7 @@ def _street_after(text: str, start: int, after: list[tuple[int, int, str]]) -> i
                 return after[at][1]
     if folded[0] in _PREFIXES and len(names) > 1:
         count = next((at for at in range(1, len(names)) if not _is_proper(names[at])), len(names))
-        is_english = lexicon.kind(folded[0]) & lexicon.COMMON_WORD and folded[0] != "rue"
+        is_english = dictionary.kind(folded[0]) & dictionary.COMMON_WORD and folded[0] != "rue"
         if count > 1 and (not is_english or names[0][0].isupper() or folded[1] in _LINKS):
             return _end_of_name(after[:count])
     if not proper or not any(map(_is_unusual, names[:proper])) or names[0].isupper():
@@ -172,7 +174,9 @@ def _end_of_name(name: list[tuple[int, int, str]]) -> int:
 
 def _has_ending(word: str) -> bool:
     folded = fold(word)
-    is_listed = lexicon.kind(word) & (lexicon.WORD | lexicon.GIVEN_NAME | lexicon.PROPER_NOUN)
+    is_listed = dictionary.kind(word) & (
+        dictionary.WORD | dictionary.GIVEN_NAME | dictionary.PROPER_NOUN
+    )
     if folded.endswith("ring") and not word[0].isupper():
         return False
     return len(folded) > 6 and folded.endswith(_ENDINGS) and not is_listed
@@ -191,7 +195,7 @@ def _street_before(text: str, before: list[tuple[int, int, str]], end: int) -> i
     for at in range(len(names) - 2, -1, -1):
         prefix = fold(names[at])
         if prefix in _PREFIXES and (at >= first - 1 or names[at + 1] in _LINKS):
-            is_english = bool(lexicon.kind(prefix) & lexicon.WORD) and prefix != "rue"
+            is_english = bool(dictionary.kind(prefix) & dictionary.WORD) and prefix != "rue"
             is_short = len(prefix) < 3 and text[before[at][1]] != "."
             is_written_so = names[at][0].isupper() and any(map(_is_unusual, names[at + 1 :]))
             if anchored or is_written_so or not (is_english or is_short):
@@ -205,7 +209,7 @@ def _street_before(text: str, before: list[tuple[int, int, str]], end: int) -> i
         is_one_word = not _LEADING_NUMBERS.match(text, max(0, start - 8), start)
         return before[-1][0] if is_one_word and names[-1][0].isupper() else start
     if last in _BEFORE_NUMBER and first < len(names) - 1:
-        is_english = bool(lexicon.kind(last) & lexicon.WORD)
+        is_english = bool(dictionary.kind(last) & dictionary.WORD)
         if (capitalised and not is_english) or (is_foreign and last not in ("gate", "ring")):
             return start
     if anchored and (capitalised or is_foreign):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from seasoned.masking import keys, tables
+from seasoned.masking.structure import keys, tables
 from seasoned.masking.vocabulary import words
 
 NAMING = words("labels", "naming")

@@ -1,6 +1,6 @@
 """What kind of word a word is: a given name, a surname, a place, a company or everyday English.
 
-`scripts/build_lexicon.py` writes the data from public lists, which NOTICE.md credits.
+`scripts/build_dictionary.py` writes the data from public lists, which NOTICE.md credits.
 """
 
 import gzip
@@ -26,15 +26,17 @@ WORD = COMMON_WORD | RARE_WORD
 NAME = GIVEN_NAME | SURNAME
 
 
-class Lexicon(NamedTuple):
+class Dictionary(NamedTuple):
     kinds: dict[str, int]
     trigrams: dict[str, float]  # How much likelier each is in a name than in a word, as log odds.
     lower_case_names: frozenset[str]  # The given names that are no English word.
 
 
 @cache
-def load() -> Lexicon:
-    data = json.loads(gzip.decompress(files(__package__).joinpath("lexicon.json.gz").read_bytes()))
+def load() -> Dictionary:
+    data = json.loads(
+        gzip.decompress(files(__package__).joinpath("dictionary.json.gz").read_bytes())
+    )
     kinds: dict[str, int] = {}
     names: list[str] = []
     for bits, listed in data["words"].items():
@@ -42,7 +44,7 @@ def load() -> Lexicon:
         kinds |= dict.fromkeys(words, kind)
         if kind & GIVEN_NAME and not kind & (WORD | PROPER_NOUN):
             names += words
-    return Lexicon(kinds, data["trigrams"], frozenset(name for name in names if len(name) > 2))
+    return Dictionary(kinds, data["trigrams"], frozenset(name for name in names if len(name) > 2))
 
 
 def kind(word: str) -> int:
@@ -58,9 +60,9 @@ def trigrams(word: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def name_likeness(word: str) -> float:
     """From 0, for a word that is spelt as English words and products are, to 1 for a name."""
-    folded, lexicon = fold(word), load()
+    folded, dictionary = fold(word), load()
     halves = ((folded[:at], folded[at:]) for at in range(4, len(folded) - 2))
-    if any(all(lexicon.kinds.get(half, 0) & COMMON_WORD for half in pair) for pair in halves):
+    if any(all(dictionary.kinds.get(half, 0) & COMMON_WORD for half in pair) for pair in halves):
         return 0.0
-    odds = sum(lexicon.trigrams.get(trigram, 0.5) for trigram in trigrams(folded))
+    odds = sum(dictionary.trigrams.get(trigram, 0.5) for trigram in trigrams(folded))
     return min(1.0, max(0.0, 0.5 + odds / 8))

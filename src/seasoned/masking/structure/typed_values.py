@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from seasoned.masking import keys
+from seasoned.masking.structure import keys
 from seasoned.masking.view import Span
 
 _VERB = r"(?i:typ(?:e|ed|es|ing)|enter(?:ed|s|ing)?|fill(?:ed|s|ing)?|input(?:ted)?|pasted?|set)"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from string import ascii_letters
 
-from seasoned.masking.context import (
+from seasoned.masking.values.cues import (
     announces_date,
     counts_something,
     cue_before,

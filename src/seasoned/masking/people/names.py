@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 import regex
 
-from seasoned.masking import lexicon, name_cues
-from seasoned.masking.found import squeezed
-from seasoned.masking.lexicon import (
+from seasoned.masking import dictionary
+from seasoned.masking.dictionary import (
     COMMON_GIVEN_NAME,
     COMMON_SURNAME,
     COMMON_WORD,
@@ -25,6 +24,8 @@ from seasoned.masking.lexicon import (
     SURNAME,
     WORD,
 )
+from seasoned.masking.found import squeezed
+from seasoned.masking.people import name_cues
 from seasoned.masking.view import Span, fold
 from seasoned.masking.vocabulary import CURRENCY_CODES, words
 
@@ -55,7 +56,7 @@ class _Word(NamedTuple):
 class NameFinder:
     def __init__(self, exempt: Iterable[str] = ()) -> None:
         self._exempt = frozenset(map(squeezed, exempt))
-        self._lower_case_names = lexicon.load().lower_case_names
+        self._lower_case_names = dictionary.load().lower_case_names
 
     def find(self, text: str) -> list[Span]:
         distinct = set(text.translate(_PUNCTUATION).split())
@@ -83,9 +84,9 @@ def _may_open_a_name(token: str) -> bool:
 
 @lru_cache(maxsize=16384)
 def _kind(word: str) -> int:
-    if known := lexicon.kind(word):
+    if known := dictionary.kind(word):
         return known
-    parts = [lexicon.kind(part) for part in word.split("-")]
+    parts = [dictionary.kind(part) for part in word.split("-")]
     if len(parts) > 1 and all(part & NAME for part in parts) and word.istitle():
         return (parts[0] | parts[-1]) & NAME | (parts[0] & parts[-1])
     if len(parts) == 2 and parts[0] & NAME and not parts[0] & WORD and len(word) < 11:
@@ -118,7 +119,7 @@ def _is_part_of_a_thing(text: str, group: list[_Word], start: int, end: int) -> 
     earlier, later = text[start : group[0].start].split(), text[group[-1].end : end].split()
     own = text[group[0].start : group[-1].end]
     longer = [f"{word} {own}" for word in earlier[-1:]] + [f"{own} {word}" for word in later[:1]]
-    if any(lexicon.kind(phrase) & (PLACE | PROPER_NOUN) for phrase in longer):
+    if any(dictionary.kind(phrase) & (PLACE | PROPER_NOUN) for phrase in longer):
         return name_cues.before(text, group[0].start) < 1
     return len(later) in (2, 3) and fold(later[-1]) in name_cues.THING_NOUNS and not earlier
 
@@ -164,7 +165,7 @@ def _trimmed(group: list[_Word]) -> Iterator[list[_Word]]:
 def _points(text: str, group: list[_Word], english: bool) -> float:
     start, end = group[0].start, group[-1].end
     full = [word for word in group if len(word.text) > 1]
-    whole = lexicon.kind(text[start:end])
+    whole = dictionary.kind(text[start:end])
     english = english and full[0].text[0] < "ɐ"
     before = name_cues.before(text, start, is_place=bool(whole & PLACE))
     after = name_cues.after(text, start, end)
@@ -177,7 +178,7 @@ def _points(text: str, group: list[_Word], english: bool) -> float:
             return 1.5 + before + after
         points = _as_first(full[0], english) + _as_last(full[-1], english)
         if english and not any(word.kind & ~NAME for word in full):
-            points = max(points, 2 + sum(lexicon.name_likeness(word.text) for word in full))
+            points = max(points, 2 + sum(dictionary.name_likeness(word.text) for word in full))
         if len(full) == 1:
             points = 1.5 + _as_last(full[0], english)
         elif len(full) < len(group):
@@ -193,7 +194,7 @@ def _points(text: str, group: list[_Word], english: bool) -> float:
 def _unlisted(word: _Word, english: bool) -> float:
     if not english or word.kind & (WORD | PLACE):
         return 0
-    return 2 * lexicon.name_likeness(word.text)
+    return 2 * dictionary.name_likeness(word.text)
 
 
 def _as_first(word: _Word, english: bool) -> float:
@@ -227,7 +228,7 @@ def _as_only(text: str, word: _Word, english: bool) -> float:
     if kind & (GIVEN_NAME | COMMON_SURNAME):
         return 3 if english else 1.5
     if kind & SURNAME:
-        return 2 + lexicon.name_likeness(word.text) / 2 if english else 1
+        return 2 + dictionary.name_likeness(word.text) / 2 if english else 1
     return _unlisted(word, english)
 
 
@@ -261,7 +262,7 @@ def _end_of_surname(text: str, end: int, first: int) -> int:
         if kind & COMMON_WORD:
             closes = not _NEXT_WORD.match(text, place)
             return place if closes and kind & COMMON_SURNAME and first & COMMON_GIVEN_NAME else end
-        if not kind & NAME and (kind or len(word) < 4 or lexicon.name_likeness(word) < 0.5):
+        if not kind & NAME and (kind or len(word) < 4 or dictionary.name_likeness(word) < 0.5):
             break
         end = place
     return end

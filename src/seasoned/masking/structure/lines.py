@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from seasoned.masking import keys, records
+from seasoned.masking.structure import keys, stand_ins
 from seasoned.masking.view import Span
 
 _LINE = re.compile(
@@ -19,10 +19,10 @@ def find(text: str) -> Iterator[Span]:
     for line in _LINE.finditer(text):
         value = line["value"].rstrip(" ',.")
         word, key = line["label"].lower(), keys.from_label(line["label"])
-        if word in records.NAMING and keys.meaning(field := keys.from_label(value)):
+        if word in stand_ins.NAMING and keys.meaning(field := keys.from_label(value)):
             named, named_until = field, line.end() + 2
             continue
-        stands_in = word in records.VALUE and line.start() <= named_until
+        stands_in = word in stand_ins.VALUE and line.start() <= named_until
         label = keys.label(named if stands_in else key, "", value, list) if key or stands_in else ""
         if label and (stands_in or _is_whole_value(value, label)):
             yield line.start("value"), line.start("value") + len(value), label

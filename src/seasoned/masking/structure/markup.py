@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from seasoned.masking import keys, records, tables
+from seasoned.masking.structure import keys, stand_ins, tables
 from seasoned.masking.view import Span
 
 _TAG = (
@@ -13,7 +13,7 @@ _TAG = (
 _TOKEN = re.compile(rf"{_TAG}|<!\[CDATA\[(?P<data>(?>[^\]<]|\](?!\]>))*+)\]\]>|(?P<text>[^<]++)")
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]{1,40}+)=\\*+(["'])((?>(?!\\*+\2).){0,300}+)""")
 _NAMING = (
-    *sorted(records.NAMING),
+    *sorted(stand_ins.NAMING),
     "class",
     "itemprop",
     "autocomplete",
@@ -21,7 +21,7 @@ _NAMING = (
     "aria-label",
 )
 _LABELLING_TAGS = frozenset({"dt", "th", "label", "key", "name", "b", "strong", "span", "div"})
-_HOLDING_TAGS = records.VALUE - {"from", "to"} | {"attributevalue", "string", "text"}
+_HOLDING_TAGS = stand_ins.VALUE - {"from", "to"} | {"attributevalue", "string", "text"}
 _EMPTY_TAGS = frozenset({"br", "hr", "img", "input", "meta", "link"})
 _NO_VALUE_TAGS = frozenset({"label", "th", "button", "a", "option", "h1", "h2", "h3", "form"})
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from seasoned.masking import keys, lexicon
+from seasoned.masking import dictionary
+from seasoned.masking.structure import keys
 from seasoned.masking.view import Span
 
 _LINE = re.compile(r"[^\r\n]+")
@@ -47,7 +48,7 @@ def cell_keys(rows: Sequence[Sequence[str]], ruled: bool = False) -> list[list[s
         second = keys.from_label(first[1])
         is_column = ruled or keys.meaning(second) or keys.is_plain_wording(second)
         has_header = bool(is_column) and len(pairs) * 2 <= len(rows) + 1
-        if keys.meaning(second) or (has_header and (ruled or lexicon.kind(second))):
+        if keys.meaning(second) or (has_header and (ruled or dictionary.kind(second))):
             pairs = pairs[1:]
     if has_header:
         header = [keys.from_label(cell) for cell in first]

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any, Self
 
-from seasoned.masking import fields, keys, pairs, records
+from seasoned.masking.structure import keys, leaves, pairs, stand_ins
 from seasoned.masking.view import BLANK, Span
 
-_HOLDING = "|".join(f"{word[0]}_?{'_?'.join(word[1:])}" for word in records.VALUE | records.TYPED)
+_HOLDING = "|".join(
+    f"{word[0]}_?{'_?'.join(word[1:])}" for word in stand_ins.VALUE | stand_ins.TYPED
+)
 _HINT = re.compile(
     rf"""["'{{ (](?i:{_HOLDING})\\*+["']?[:=]|[\[(]\s*+[\[(]|["'], ?\\*+["'0-9].{{0,200}}?\)"""
     r"|(?i:\) ?values ?\()"
@@ -110,14 +112,14 @@ def find(text: str) -> Iterator[Span]:
         end = inserts[at].start() if at < len(inserts) else len(text)
         names = [name.strip(' \n"`[]\\') for name in insert[1].split(",")]
         values.append({"columns": names, "rows": _parse(text, insert.end(), end)})
-    leaves: list[fields.Leaf] = []
+    seen: list[leaves.Leaf] = []
 
-    def note(leaf: fields.Leaf) -> str:
-        leaves.append(leaf)
+    def note(leaf: leaves.Leaf) -> str:
+        seen.append(leaf)
         return leaf.text
 
     for value in values:
-        fields.rebuilt({"": value}, note)
-    for value, label, _ in leaves:
+        leaves.rebuilt({"": value}, note)
+    for value, label, _ in seen:
         if label and label != keys.THING and isinstance(value, _Located):
             yield value.start, value.start + len(value), label

@@ -2,7 +2,8 @@
 
 import re
 
-from seasoned.masking import keys, lexicon
+from seasoned.masking import dictionary
+from seasoned.masking.structure import keys
 from seasoned.masking.view import fold
 from seasoned.masking.vocabulary import words
 
@@ -41,8 +42,8 @@ def is_english(distinct_words: set[str]) -> bool:
     if english or foreign:
         return foreign <= english
     sample = sorted(word for word in distinct_words if word.isalpha() and word.islower())[:60]
-    kinds = [lexicon.kind(word) for word in sample if len(word) > 3]
-    return sum(bool(kind & (lexicon.WORD | lexicon.NAME)) for kind in kinds) * 2 >= len(kinds)
+    kinds = [dictionary.kind(word) for word in sample if len(word) > 3]
+    return sum(bool(kind & (dictionary.WORD | dictionary.NAME)) for kind in kinds) * 2 >= len(kinds)
 
 
 def opens_sentence(text: str, start: int) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from seasoned.masking.context import cue_before
+from seasoned.masking.values.cues import cue_before
 from seasoned.masking.view import Span
 from seasoned.masking.vocabulary import roles_before, words
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from seasoned.masking import lexicon
+from seasoned.masking import dictionary
 from seasoned.masking.view import fold
 from seasoned.masking.vocabulary import PARTICLES, roles, roles_before, words
 
@@ -84,9 +84,11 @@ def names_a_thing(key: str) -> bool:
 
 def is_plain_wording(value: str) -> bool:
     """Whether it is made of everyday words, and does not start with a given name."""
-    kinds = [lexicon.kind(word) for word in re.findall(r"[^\W_]+", value)]
-    is_everyday = all(kind & lexicon.COMMON_WORD or kind == lexicon.RARE_WORD for kind in kinds)
-    return bool(kinds) and is_everyday and not kinds[0] & lexicon.COMMON_GIVEN_NAME
+    kinds = [dictionary.kind(word) for word in re.findall(r"[^\W_]+", value)]
+    is_everyday = all(
+        kind & dictionary.COMMON_WORD or kind == dictionary.RARE_WORD for kind in kinds
+    )
+    return bool(kinds) and is_everyday and not kinds[0] & dictionary.COMMON_GIVEN_NAME
 
 
 @lru_cache(maxsize=4096)
@@ -168,7 +170,7 @@ def _settled(
             return "date"
         case "email":
             return meant if "@" in value and " " not in value else ""
-        case "id" if value.isalnum() and value.isupper() and not lexicon.kind(value):
+        case "id" if value.isalnum() and value.isupper() and not dictionary.kind(value):
             return meant if len(value) > 5 else ""
         case "date" | "phone" | "card" | "iban" | "id":
             return meant if len(value) < 65 and sum(map(str.isdigit, value)) > 2 else ""
@@ -198,7 +200,10 @@ def _is_person(outer: str, value: str, siblings: Callable[[], Iterable[str]]) ->
         return False
     if _mentions(outer, _PERSON):
         return True
-    if _SLUG.fullmatch(value) and not lexicon.kind(value.partition("-")[0]) & lexicon.GIVEN_NAME:
+    if (
+        _SLUG.fullmatch(value)
+        and not dictionary.kind(value.partition("-")[0]) & dictionary.GIVEN_NAME
+    ):
         return False
     others = list(siblings())
     if any(_mentions(key, _PERSONAL) for key in others):
@@ -212,6 +217,8 @@ def _is_person(outer: str, value: str, siblings: Callable[[], Iterable[str]]) ->
 
 def _ends_as_a_thing(value: str) -> bool:
     """`EMEA Support` or `Salesforce Sandbox`, but not `Ana Support`."""
-    first, last = (lexicon.kind(word) for word in (value.split()[0], value.split()[-1]))
-    is_word = last & lexicon.WORD and not last & (lexicon.COMMON_SURNAME | lexicon.GIVEN_NAME)
-    return bool(is_word) and not first & lexicon.GIVEN_NAME
+    first, last = (dictionary.kind(word) for word in (value.split()[0], value.split()[-1]))
+    is_word = last & dictionary.WORD and not last & (
+        dictionary.COMMON_SURNAME | dictionary.GIVEN_NAME
+    )
+    return bool(is_word) and not first & dictionary.GIVEN_NAME

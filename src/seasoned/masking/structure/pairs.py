@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
-from seasoned.masking import keys
+from seasoned.masking.structure import keys
 from seasoned.masking.view import Span
 
 _HINT = re.compile(r"""=|:(?:(?<=["']:)| ?["'])|[_-][A-Za-z0-9]{1,20}:|[a-z][A-Z][a-z]{2,9}:""")

@@ -2,8 +2,8 @@
 
 import re
 
-from seasoned.masking import checks
-from seasoned.masking.context import Cue, Strength
+from seasoned.masking.values import check_digits
+from seasoned.masking.values.cues import Cue, Strength
 from seasoned.masking.vocabulary import CURRENCY_CODES, role_after, roles_before, words
 
 _IBAN = re.compile(
@@ -32,10 +32,10 @@ def iban_end(text: str, start: int) -> int | None:
     if not match or sum(map(str.isdigit, match[0])) < 10:
         return None
     if " " not in match[0]:
-        return match.end() if match[0][:2].isupper() or checks.is_iban(match[0]) else None
+        return match.end() if match[0][:2].isupper() or check_digits.is_iban(match[0]) else None
     # The last group may be the next word, as in `BE68 5390 0754 7034 EUR`.
     shorter = match[0].rpartition(" ")[0]
-    if not checks.is_iban(match[0]) and checks.is_iban(shorter):
+    if not check_digits.is_iban(match[0]) and check_digits.is_iban(shorter):
         return start + len(shorter)
     return match.end()
 
@@ -71,7 +71,7 @@ def label(code: str, cue: Cue) -> str | None:
         return "reference" if cue.role in ("phone", "card") else cue.role
     if not (lettered or _stands_out(code, numbers, digits)):
         return None
-    if checks.is_national_id(code):
+    if check_digits.is_national_id(code):
         return "id"
     random = len(code) > 23 and lettered and not (code.islower() or code.isupper())
     return "credential" if random else "reference"

@@ -1,0 +1,1 @@
+"""Finds people's names and street addresses in prose."""

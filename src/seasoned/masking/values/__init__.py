@@ -1,0 +1,1 @@
+"""Finds values by their own form and the words beside them: dates, numbers, codes, secrets."""
