@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import regex
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, ConfigDict, Field
 
 from seasoned.domain.fields import AnyCase, Tolerant
 
@@ -21,11 +21,17 @@ Pattern = Annotated[str, AfterValidator(_compiles)]
 
 
 class MaskPattern(Tolerant):
+    model_config = ConfigDict(extra="forbid")
+
     pattern: Pattern
     label: Annotated[str, Field(pattern=r"^[a-z][a-z_]{0,29}$"), AnyCase] = "reference"
 
 
 class Masking(Tolerant):
+    """An unknown key is refused: a misspelt one would leave private text unmasked."""
+
+    model_config = ConfigDict(extra="forbid")
+
     names: bool = Field(True, description="Look for names and street addresses in prose.")
     patterns: list[MaskPattern] = []
     exceptions: list[Pattern] = []

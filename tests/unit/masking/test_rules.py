@@ -1,5 +1,7 @@
 import pytest
 
+from seasoned.config import read_roster
+from seasoned.domain.errors import SeasonedError
 from seasoned.domain.masking_rules import Masking
 from seasoned.masking import Masker
 
@@ -57,3 +59,16 @@ def test_many_patterns_with_lookarounds_and_backreferences_work_on_many_values()
         {"input": [f"p{n % 30} zz {n}" for n in range(300)]}
     )
     assert fields["input"] == [f"p{n % 30} [reference] {n}" for n in range(300)]
+
+
+@pytest.mark.parametrize(
+    ("section", "place"),
+    [
+        ("paterns: [{pattern: x}]", "masking.paterns"),
+        ("Patterns: [{pattern: x, lable: y}]", "masking.patterns.0.lable"),
+    ],
+)
+def test_a_misspelt_key_is_refused_with_its_place(tmp_path, section, place):
+    (path := tmp_path / "roster.yaml").write_text(f"masking:\n  {section}\n")
+    with pytest.raises(SeasonedError, match=place):
+        read_roster(path)
