@@ -1,25 +1,52 @@
 """A conversation, a chat request or a model's response, as the fields of an event."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from seasoned.domain.messages import ROLES, Item, Text, has_role, read_message
+from seasoned.domain.inserted_text import split_preambles, without_experience, without_reasoning
+from seasoned.domain.messages import (
+    PREAMBLE,
+    ROLES,
+    UNKNOWN_PART,
+    Item,
+    Text,
+    has_role,
+    read_message,
+    spoken,
+)
 from seasoned.domain.steps import normal_steps, steps_of
 from seasoned.domain.strict_json import parsed
-from seasoned.domain.tool_calls import Call
+from seasoned.domain.tool_calls import Call, Result
 
 MAX_MESSAGES = 50_000
 
 _QUERY_CHARS = 1000
-_SYSTEM_KEYS = ("system", "instructions", "system_instructions", "gen_ai.system_instructions")
-_LIST_KEYS = ("messages", "gen_ai.input.messages", "input", "gen_ai.output.messages", "output")
+_SYSTEM_KEYS = (
+    *("system", "instructions", "system_instructions", "gen_ai.system_instructions"),
+    *("systemInstruction", "system_instruction", "system_prompt", "systemPrompt"),
+)
+_LIST_KEYS = (
+    *("messages", "contents", "events", "gen_ai.input.messages", "input", "prompt"),
+    *("gen_ai.output.messages", "output"),
+)
+_MODEL_KEYS = ("model", "modelId")
+_PROVIDER_KEYS = (
+    *(*_MODEL_KEYS, "choices", "generations", "candidates", "contents"),
+    *("stopReason", "toolConfig", "inferenceConfig"),
+)
 _ASKING_KEYS = ("input", "question", "query", "prompt")
+_USERS = ("user", PREAMBLE, UNKNOWN_PART)
 _WRAPPERS = 3
 _WRAPPER_KEYS = 32
-_HINTS = ('"role"', '"type"', '"messages"', '"instructions"', '"system"', '"model"')
+_HINTS = ('"role"', '"type"', '"messages"', '"instructions"', '"system', '"model"', '"parts"')
+_ANSWERING_TOOL = re.compile(
+    r"final_?(?:answer|result|output|response)|(?:finish|submit|done|attempt_completion)$", re.I
+)
+_ERROR = re.compile(r"\W*(?:[\w.]*(?:error|exception)|traceback|failed|failure|fatal)\b", re.I)
 _NO_CONVERSATION = (
     "messages: should be a list of messages, each with a role and content, "
-    "as OpenAI, Anthropic, LangChain or OpenTelemetry GenAI writes them"
+    "as a model's provider or an agent framework writes them"
 )
 
 
@@ -34,9 +61,14 @@ class _Conversation:
 
 
 def request_text(value: Any) -> str | None:
-    """The user's words in a chat request: of a long one, the latest. None if it is no request."""
-    if (request := _read_request(value)) is None:
-        return None
+    """The user's own words in a chat request, or in a text that holds more than those.
+
+    Of a long request, the latest. None if the value is to be taken as it is.
+    """
+    cleaned = without_experience(value)
+    if (request := _read_request(cleaned)) is None:
+        words = split_preambles(cleaned)[0] if isinstance(value, str) else value
+        return None if words == value else words.strip()
     turns, size = request.said("user"), 0
     for at in reversed(range(len(turns))):
         if size > _QUERY_CHARS // 4 and size + len(turns[at]) > _QUERY_CHARS:
@@ -45,71 +77,125 @@ def request_text(value: Any) -> str | None:
     return "\n".join(turns)
 
 
-def unfolded(fields: dict[str, Any]) -> dict[str, Any]:
+def latest_turn_and_error(value: Any) -> tuple[str | None, str | None]:
+    """A conversation's latest user turn and latest tool error, each None if it has none."""
+    request = _read_request(without_experience(value)) or _Conversation([])
+    errors = (_error(step.get("result")) for step in reversed(steps_of(request.items)))
+    return next(reversed(request.said("user")), None), next(filter(None, errors), None)
+
+
+def _error(result: Any) -> str | None:
+    """The words of a tool's answer, if it reports an error."""
+    result = parsed(result)
+    if not isinstance(result, dict):
+        return result if isinstance(result, str) and _ERROR.match(result[:200]) else None
+    if error := result.get("error") or result.get("errors"):
+        return str(error.get("message") or error) if isinstance(error, dict) else str(error)
+    if result.get("status") in ("error", "failed") or result.get("success") is False:
+        return str(result.get("message") or result)
+    return _error(result.get("result"))
+
+
+def unfolded(given: dict[str, Any]) -> dict[str, Any]:
     """An event's fields with no conversation left in them. What the event gives itself wins."""
-    fields = dict(fields)
+    fields = given | {
+        name: without_experience(given[name], "[recalled lessons]" if name == "steps" else "")
+        for name in given.keys() & {"messages", "input", "steps", "output", "context"}
+    }
     if isinstance(fields.get("steps"), list):
         fields["steps"] = normal_steps(fields["steps"])
-    given = fields.pop("messages", None)
-    whole = _read(given, declared=True)
-    if given and not whole and fields.keys().isdisjoint(("output", "failure", "outcome")):
+    messages = fields.pop("messages", None)
+    whole = _read(messages, declared=True)
+    if messages and not whole and fields.keys().isdisjoint(("output", "failure", "outcome")):
         raise ValueError(_NO_CONVERSATION)
     request, response = _read_request(fields.get("input")), _read(fields.get("output"))
-    if not (whole or request or response):
-        return fields
+    preambles: list[str] = []
+    if not request and "input" in fields:
+        fields["input"], preambles = split_preambles(fields["input"])
+    if not response and isinstance(fields.get("output"), str):
+        fields["output"] = without_reasoning(fields["output"])
+    if whole or request or response:
+        fields = _filled(fields, whole, request, response)
+    if preambles and not whole and isinstance(steps := fields.get("steps", []), list):
+        fields["steps"] = steps_of(Text(PREAMBLE, one) for one in preambles) + steps
+    return fields
 
-    if request:
-        fields["input"] = "\n".join(request.said("user")) or None
-    if response and (answer := _answer(response.items)):
-        fields["output"] = {"answer": answer} | response.state if response.state else answer
-    items = _joined(whole or request, None if whole else response)
-    # An answer that the user has replied to in a request belongs to an earlier run.
-    ended = bool(items) and isinstance(last := items[-1], Text) and last.role == "assistant"
+
+def _filled(
+    fields: dict[str, Any],
+    whole: _Conversation | None,
+    request: _Conversation | None,
+    response: _Conversation | None,
+) -> dict[str, Any]:
+    """Each turn goes to one field: the opening to `input`, the answer to `output`."""
+    taken = {"input": request, "output": response}
+    own = {k: one for k, one in fields.items() if one not in (None, "", []) and not taken.get(k)}
+    items = _joined(whole or request, response)
     system = [text for one in (whole, request, response) if one for text in one.said("system")]
     instructions = "\n\n".join(dict.fromkeys(system))
     state = (request.state if request else {}) | (whole.state if whole else {})
+
+    turns = [one for one in items if not _is(one, "system")]
+    # Where the event has steps of its own, the later turns have no other place than `input`.
+    asked = [at for at, one in enumerate(turns) if _is(one, "user")]
+    if asked and "steps" not in own:
+        replies = (at for at in range(asked[0], len(turns)) if not _is(turns[at], *_USERS))
+        first_reply = next(replies, len(turns))
+        asked = [at for at in asked if at < first_reply]
+    opening = "\n".join(_Conversation([turns[at] for at in asked]).said("user"))
+    output, rest = _ending(turns, finished=bool(whole))
+    if own.get("output", output) != output:
+        rest = turns
+    if own.get("input", opening) == opening:
+        left_out = set(asked)
+        rest = [one for at, one in enumerate(rest) if at not in left_out]
+    if response and response.state:
+        output = ({"answer": output} if output else {}) | response.state
     filling = {
-        "input": "\n".join(_Conversation(items).said("user")),
-        "steps": steps_of(_middle(items[:-1] if ended else items)),
-        "output": _answer(items) if whole or ended else None,
+        "input": opening,
+        "steps": steps_of(rest),
+        "output": output,
         "context": state | {"instructions": instructions} if state else instructions,
     }
-    return fields | {
-        name: value for name, value in filling.items() if value and _lacks(fields, name)
-    }
+    return {name: value for name, value in filling.items() if value} | (
+        {name: value for name, value in fields.items() if name not in filling} | own
+    )
 
 
-def _lacks(fields: dict[str, Any], name: str) -> bool:
-    return fields.get(name) in (None, "", [])
+def _is(item: Item, *roles: str) -> bool:
+    return isinstance(item, Text) and item.role in roles
 
 
 def _joined(first: _Conversation | None, response: _Conversation | None) -> list[Item]:
     """A graph's output repeats the conversation so far. A model's has only what is new."""
-    if response and (not first or response.said("user")):
-        return response.items
-    return (first.items if first else []) + (response.items if response else [])
+    before, new = first.items if first else [], response.items if response else []
+    if response and response.said("user"):
+        return new
+    return before if new and before[-len(new) :] == new else before + new
 
 
-def _middle(items: list[Item]) -> list[Item]:
-    """All but the system prompt and the user's opening words, which have fields of their own."""
-    rest = [one for one in items if not (isinstance(one, Text) and one.role == "system")]
-    for at, one in enumerate(rest):
-        if not (isinstance(one, Text) and one.role == "user"):
-            return rest[at:]
-    return []
-
-
-def _answer(items: list[Item]) -> str | None:
-    """The assistant's last words to the user. Those that announce a tool call are not that."""
-    announces = False
-    for one in reversed(items):
-        if isinstance(one, Call):
-            announces = True
-        elif isinstance(one, Text) and one.role == "user":
-            announces = False
-        elif isinstance(one, Text) and one.role == "assistant" and not announces:
-            return one.text
-    return None
+def _ending(turns: list[Item], *, finished: bool) -> tuple[Any, list[Item]]:
+    """The run's output, and the turns without it. An earlier turn's answer is never that."""
+    unknown = False
+    for at in reversed(range(len(turns))):
+        last = turns[at]
+        if isinstance(last, Text) and last.role == "assistant":
+            return last.text, turns[:at] + turns[at + 1 :]
+        if _is(last, "user"):
+            replied = any(not _is(one, *_USERS) for one in turns[:at])
+            if not unknown:
+                return "[the user spoke last]" if finished and replied else None, turns
+            break
+        if isinstance(last, Call) and not unknown:
+            answered = last.result is not None or any(isinstance(o, Result) for o in turns[at:])
+            if last.input and (not answered or _ANSWERING_TOOL.match(last.name)):
+                rest = [*turns[:at], replace(last, input=None), *turns[at + 1 :]]
+                return {"tool": last.name, "input": parsed(last.input)}, rest
+            return f"[the run ended with the call to {last.name}]", turns
+        if not isinstance(last, Text) and unknown:
+            break
+        unknown = unknown or _is(last, UNKNOWN_PART)
+    return f"[the run ended with {UNKNOWN_PART}]" if unknown and finished else None, turns
 
 
 def _read_request(value: Any, wrappers: int = _WRAPPERS) -> _Conversation | None:
@@ -125,7 +211,8 @@ def _read_request(value: Any, wrappers: int = _WRAPPERS) -> _Conversation | None
         if (request := _read_request(part, wrappers - 1)) and request.said("system"):
             rest = {name: one for name, one in parts.items() if one and name != key}
             asked = [rest.pop(name) for name in _ASKING_KEYS if isinstance(rest.get(name), str)]
-            turns = [Text("user", text) for text in asked if text not in request.said("user")]
+            said = request.said("user")
+            turns = [one for text in asked for one in spoken("user", text) if one.text not in said]
             return _Conversation([*request.items, *turns], rest | request.state)
     return None
 
@@ -146,23 +233,33 @@ def _read(value: Any, *, declared: bool = False) -> _Conversation | None:
 
 def _read_wrapper(wrapper: dict[str, Any], declared: bool) -> _Conversation | None:
     """A request's or a response's body, a graph's state, or a span's attributes."""
-    system = [wrapper[key] for key in _SYSTEM_KEYS if wrapper.get(key)]
+    holders = (wrapper, config if isinstance(config := wrapper.get("config"), dict) else {})
+    system = [one[key] for one in holders for key in _SYSTEM_KEYS if one.get(key)]
     lists = {key: _read_list(parsed(wrapper.get(key)), declared) for key in _LIST_KEYS}
-    for key in ("choices", "generations"):
-        first = _first(_first(wrapper.get(key)))
-        lists[key] = _read_list([first.get("message")], False) if isinstance(first, dict) else None
-    from_provider = any(key in wrapper for key in ("model", "choices", "generations"))
+    for key in ("choices", "generations", "candidates", "output"):
+        if not lists.get(key) and isinstance(first := _first(_first(wrapper.get(key))), dict):
+            lists[key] = _read_list([first.get("message") or first.get("content")], False)
+    names_model = any(key in wrapper for key in _MODEL_KEYS)
+    if names_model:
+        lists["message"] = _read_list([wrapper.get("message")], False)
     for key in ("input", "prompt"):
-        is_request = "model" in wrapper or system
-        if is_request and lists.get(key) is None and isinstance(wrapper.get(key), str):
-            lists[key] = [Text("user", wrapper[key])]
+        if (names_model or system) and not lists[key] and isinstance(wrapper.get(key), str):
+            lists[key] = [*spoken("user", wrapper[key])]
+    # Gemini takes the user's turn with no role, and as bare parts.
+    contents = wrapper.get("contents")
+    if isinstance(first := _first(contents), dict) and "parts" in first:
+        listed = contents if isinstance(contents, list) else [contents]
+        roles = [o | {"role": o.get("role") or "user"} for o in listed if isinstance(o, dict)]
+        lists["contents"] = _read_list(roles, declared)
+    elif contents and not lists["contents"] and (system or "gemini" in str(wrapper.get("model"))):
+        lists["contents"] = read_message({"role": "user", "content": contents})
     found = {key: items for key, items in lists.items() if items is not None}
     if not found:
         return None
     prompts = (read_message({"role": "system", "content": parsed(one)}) for one in system)
     items = [item for one in (*prompts, *found.values()) for item in one or []]
     rest = {key: one for key, one in wrapper.items() if one and key not in (*found, *_SYSTEM_KEYS)}
-    return _Conversation(items, {} if from_provider else rest)
+    return _Conversation(items, rest if wrapper.keys().isdisjoint(_PROVIDER_KEYS) else {})
 
 
 def _first(value: Any) -> Any:
@@ -184,8 +281,9 @@ def _read_list(entries: Any, declared: bool) -> list[Item] | None:
             messages += declared or has_role(entry) or "call_id" in entry
         elif declared or (isinstance(entry, dict) and "type" in entry and messages):
             # An entry of a kind that is not known here is shown to the judge as it is.
-            items += read_message({"role": "other", "content": [entry]}) or []
+            items += read_message({"role": UNKNOWN_PART, "content": [entry]}) or []
         else:
             return None
-    known = declared or any(not isinstance(one, Text) or one.role in ROLES for one in items)
+    roles = {one.role if isinstance(one, Text) else "tool" for one in items}
+    known = declared or not roles or not roles.isdisjoint((*ROLES, PREAMBLE))
     return items if messages and known else None

@@ -1,6 +1,7 @@
 """The events that a mesh publishes."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
@@ -59,6 +60,13 @@ def _status(value: object) -> Status | None:
             "and error do; leave it out to let the judge decide"
         )
     return _STATUS_WORDS.get(word)
+
+
+def request_of(input: Any, steps: Sequence["Step"]) -> Any:
+    """The input, followed by the user's later turns, which a conversation has among its steps."""
+    turns = (one.input for one in steps if not one.action and isinstance(one.input, str))
+    later = [turn.removeprefix("user: ") for turn in turns if turn.startswith("user: ")]
+    return "\n".join([input, *later]) if isinstance(input, str) else input
 
 
 def _step(value: object) -> object:

@@ -17,15 +17,29 @@ _RESULT_KEYS = (
     "server_tool_call_response",
 )
 _ID_KEYS = ("tool_call_id", "tool_use_id", "call_id", "toolCallId", "toolUseId", "id")
-_CALL_TYPES = ("_call", "tool_use", "tool-call", "approval_request")
-_RESULT_TYPES = ("_call_output", "tool_result", "tool-result", "_call_response")
-# Gemini and Bedrock tell a part's type by its key.
-_CALL_PARTS = ("functionCall", "function_call", "toolUse")
-_RESULT_PARTS = ("functionResponse", "function_response", "toolResult")
-_BOOKKEEPING = frozenset(
-    (*_ID_KEYS, "type", "role", "index", "cache_control", "caller", "provider_data")
+_CALL_TYPES = ("_call", "tool_use", "tooluse", "tool-call", "toolcall", "approval_request")
+_RESULT_TYPES = (
+    *("_call_output", "tool_result", "tool-result", "toolresult", "_call_response"),
+    *("function_result", "tool-return", "tool-error", "retry-prompt"),
 )
-_FINE = ("success", "completed")
+# Gemini and Bedrock tell a part's type by its key.
+_CALL_PARTS = ("functionCall", "function_call", "toolUse", "executableCode", "executable_code")
+_RESULT_PARTS = (
+    *("functionResponse", "function_response", "toolResult"),
+    *("codeExecutionResult", "code_execution_result"),
+)
+_BOOKKEEPING = frozenset(
+    (
+        *(*_ID_KEYS, "type", "role", "index", "cache_control", "caller", "provider_data"),
+        *("timestamp", "hosted", "provider_name", "provider_details", "tool_kind", "part_kind"),
+        *("providerExecuted", "providerOptions", "providerMetadata", "callProviderMetadata"),
+        *("thoughtSignature", "partialJson", "additional_properties", "informational_only"),
+    )
+)
+_FINE = ("success", "completed", "output-available", "input-available", "result", "OUTCOME_OK")
+_FAILED = ("error", "failed", "denied", "output-error", "output-denied", "OUTCOME_FAILED")
+_STATE_KEYS = ("status", "outcome", "state")
+_ERROR_KEYS = ("error", "errortext", "exception")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,16 +59,30 @@ class Result:
     value: Any
 
 
+def part_type(part: Any) -> str:
+    """The type that a content part or a message names, in lower case, or else ""."""
+    keys = ("type", "part_kind", "block_type", "kind") if isinstance(part, dict) else ()
+    return next((str(part[key]).strip().lower() for key in keys if part.get(key)), "")
+
+
 def tool_item(entry: dict[str, Any], flatten: Flatten) -> Call | Result | None:
     """The call or result that a content part or a Responses item is, if it is either."""
-    type = str(entry.get("type"))
+    type = part_type(entry)
     if type.endswith(_RESULT_TYPES):
         return read_result(entry, flatten)
     if type.endswith(_CALL_TYPES) or isinstance(entry.get("function"), dict):
         return read_call(entry, flatten)
-    for key in (*_CALL_PARTS, *_RESULT_PARTS):
+    # The AI SDK's and OpenCode's parts hold a call with its result.
+    if type.startswith("tool-") and "toolCallId" in entry:
+        return read_call({"name": str(entry.get("type"))[len("tool-") :]} | entry, flatten)
+    if type == "dynamic-tool":
+        return read_call(entry, flatten)
+    if type == "tool" and isinstance(state := entry.get("state"), dict):
+        return read_call({"tool": entry.get("tool")} | state, flatten)
+    for key in (*_CALL_PARTS, "toolInvocation", *_RESULT_PARTS):
         if isinstance(part := entry.get(key), dict):
-            return (read_call if key in _CALL_PARTS else read_result)(part, flatten)
+            part = part | {"name": "code_execution"} if "code" in key.lower() else part
+            return (read_result if key in _RESULT_PARTS else read_call)(part, flatten)
     return None
 
 
@@ -73,6 +101,12 @@ def read_call(entry: dict[str, Any], flatten: Flatten) -> Call:
 def read_result(entry: dict[str, Any], flatten: Flatten) -> Result:
     fields = _without_bookkeeping(entry)
     name = _take_name(fields)
+    if "result" in fields:
+        fields.pop("items", None)  # Agent Framework gives the result a second time, in parts.
+    if isinstance(output := fields.get("output"), dict) and output.keys() == {"type", "value"}:
+        fields |= {"output": output["value"], "is_error": str(output["type"]).startswith("error")}
+    if part_type(entry) == "retry-prompt":
+        fields["is_error"] = True
     return Result(_id(entry), name, _result(fields, flatten))
 
 
@@ -96,7 +130,7 @@ def _without_bookkeeping(entry: dict[str, Any]) -> dict[str, Any]:
         for key, value in entry.items()
         if key not in _BOOKKEEPING
         and value is not None
-        and not (key == "status" and value in _FINE)
+        and not (key in _STATE_KEYS and value in _FINE)
         and not (key in ("additional_kwargs", "response_metadata") and not value)
     }
 
@@ -114,12 +148,16 @@ def _result(fields: dict[str, Any], flatten: Flatten) -> Any:
     """An error comes first, where no cut can lose it."""
     value = flatten(_take(fields, _RESULT_KEYS))
     flagged = any([fields.pop("is_error", None), fields.pop("iserror", None)])
-    if fields.get("status") in ("error", "failed") and value is not None:
-        flagged = bool(fields.pop("status"))
-    if error := fields.pop("error", None):
+    error = next(filter(None, (fields.pop(key, None) for key in _ERROR_KEYS)), None)
+    for key in _STATE_KEYS:
+        if fields.get(key) in _FAILED and (error or value is not None):
+            flagged = bool(fields.pop(key))
+    if error:
         if isinstance(error, str) and value in (None, error, f"Error: {error}") and not fields:
             return f"Error: {error}"
         return {"error": error} | ({} if value is None else {"result": value}) | fields
-    if flagged:
-        value = f"Error: {value or ''}" if isinstance(value, str | None) else {"error": value}
+    if flagged and isinstance(value, str | None):
+        value = "Error: " + (value or "").removeprefix("Error: ")
+    elif flagged:
+        value = {"error": value}
     return ({} if value is None else {"result": value}) | fields if fields else value

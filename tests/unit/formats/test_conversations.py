@@ -14,9 +14,10 @@ from langchain_core.messages import (
     messages_to_dict,
 )
 
-from seasoned.domain.conversation import request_text
+from seasoned.domain.conversation import latest_turn_and_error, request_text
 from seasoned.domain.decoding import parse_event
 from seasoned.domain.errors import Unreadable
+from seasoned.domain.events import request_of
 
 POLICY, ASK, ANSWER = "You are a refund clerk.", "Refund my lamp.", "I cannot refund it."
 ARGS = {"item": "lamp"}
@@ -122,7 +123,96 @@ OTEL = [
     },
     {"role": "assistant", "parts": [{"type": "text", "content": ANSWER}], "finish_reason": "stop"},
 ]
+GEMINI = {
+    "config": {"system_instruction": POLICY, "temperature": 0},
+    "contents": [
+        {"parts": [{"text": ASK}, {"inlineData": {"mimeType": "image/png", "data": "QUJD"}}]},
+        {"role": "model", "parts": [{"function_call": {"name": "refund", "args": ARGS}}]},
+        {"parts": [{"functionResponse": {"name": "refund", "response": "Error: too late"}}]},
+        {
+            "role": "model",
+            "parts": [{"text": "Hm.", "thought": True}, {"text": ANSWER, "thoughtSignature": "Q"}],
+        },
+    ],
+}
+FAILED_USE = {"toolUseId": "c", "status": "error", "content": [{"text": "too late"}]}
+BEDROCK = {
+    "modelId": "m",
+    "system": [{"text": POLICY}, {"cachePoint": {"type": "default"}}],
+    "messages": [
+        [
+            "user",
+            [{"guardContent": {"text": {"text": ASK}}}, {"image": {"source": {"bytes": "Q"}}}],
+        ],
+        ["assistant", [{"toolUse": {"toolUseId": "c", "name": "refund", "input": ARGS}}]],
+        ["user", [{"toolResult": FAILED_USE}]],
+        [
+            "assistant",
+            [
+                {"reasoningContent": {"reasoningText": {"text": "Hm."}}},
+                {"citationsContent": {"content": [{"text": ANSWER}], "citations": []}},
+            ],
+        ],
+    ],
+}
+REFUND = {"tool_name": "refund", "tool_call_id": "c", "timestamp": "2026-01-05T08:00:00Z"}
+PYDANTIC_AI = [
+    {"kind": kind, "parts": [{"part_kind": name} | fields for name, fields in parts.items()]}
+    for kind, parts in [
+        (
+            "request",
+            {
+                "system-prompt": {"content": POLICY},
+                "user-prompt": {"content": [ASK, {"kind": "image-url", "url": PICTURE}]},
+            },
+        ),
+        ("response", {"tool-call": REFUND | {"args": ARGS}}),
+        ("request", {"retry-prompt": REFUND | {"content": "too late"}}),
+        ("response", {"thinking": {"content": "Hm."}, "text": {"content": ANSWER}}),
+    ]
+]
+ASKING = [{"type": "text", "text": ASK}, {"type": "file", "mediaType": "image/png", "url": PICTURE}]
+AGENT_FRAMEWORK = [
+    {"type": "message", "role": {"type": "role", "value": role}, "contents": contents}
+    for role, contents in [
+        ("system", [{"type": "text", "text": POLICY}]),
+        ("user", [ASKING[0], {"type": "data", "uri": PICTURE, "media_type": "image/png"}]),
+        ("assistant", [RESPONSES["input"][2]]),
+        ("tool", [{"type": "function_result", "call_id": "c", "exception": "too late"}]),
+        ("assistant", [{"type": "text_reasoning", "text": "Hm."}, ANSWER, {"type": "usage"}]),
+    ]
+]
+SDK_CALL = {"toolCallId": "c", "toolName": "refund", "input": ARGS}
+SDK_ERROR = {"state": "output-error", "errorText": "too late"}
+
+
+def ai_sdk(*middle):
+    return {"system": POLICY, "messages": [["user", ASKING], *middle, ["assistant", ANSWER]]}
+
+
 FORMS = {
+    "gemini": GEMINI,
+    "bedrock": BEDROCK,
+    "pydantic ai": PYDANTIC_AI,
+    "agent framework": AGENT_FRAMEWORK,
+    "ai sdk ui": ai_sdk(["assistant", [{"type": "dynamic-tool"} | SDK_CALL | SDK_ERROR]]),
+    "ai sdk model": ai_sdk(
+        ["assistant", [{"type": "step-start"}, {"type": "tool-call"} | SDK_CALL]],
+        [
+            "tool",
+            [
+                {
+                    "type": "tool-result",
+                    "toolCallId": "c",
+                    "output": {"type": "error-text", "value": "too late"},
+                }
+            ],
+        ],
+    ),
+    "claude code log": [
+        {"type": "log", "uuid": "u", "message": one} for one in [CHAT[0], *ANTHROPIC["messages"]]
+    ],
+    "codex log": [{"type": "response_item", "payload": o} for o in [CHAT[0], *RESPONSES["input"]]],
     "chat": CHAT,
     "chat request": {"model": "m", "messages": CHAT, "tools": [{"type": "function"}]},
     "responses": RESPONSES,
@@ -177,18 +267,78 @@ def test_results_with_no_id_go_by_name():
     assert steps(run(messages=messages)) == [("find", "{}", "found")]
 
 
-def test_a_dialogue_keeps_its_order_and_its_last_answer():
-    turns = [["human", "Hi"], ["ai", "Hello"], ["human", ASK], ["ai", ANSWER], ["human", "Awful."]]
+def test_a_dialogue_keeps_its_order_and_has_each_turn_once():
+    turns = [["human", "Hi"], ["ai", "Hello"], ["human", ASK], ["ai", ANSWER]]
     event = run(messages=turns)
-    assert (event.input, event.output) == (f"Hi\n{ASK}\nAwful.", ANSWER)
-    said = ["assistant: Hello", f"user: {ASK}", f"assistant: {ANSWER}", "user: Awful."]
-    assert steps(event) == [("", text, None) for text in said]
-    assert run(input=turns).output is None
+    assert (event.input, event.output) == ("Hi", ANSWER)
+    assert steps(event) == [("", "assistant: Hello", None), ("", f"user: {ASK}", None)]
+    assert request_of(event.input, event.steps) == f"Hi\n{ASK}"
+    assert run(messages=turns, steps=["own"]).input == f"Hi\n{ASK}"
 
 
-def test_words_that_announce_a_call_are_no_answer():
-    looking = {"role": "assistant", "content": "One moment.", "tool_calls": [chat_call("c", "f")]}
-    assert run(messages=[CHAT[1], looking, CHAT[3]]).output is None
+def test_a_turn_that_the_events_own_fields_displace_is_still_a_step():
+    event = run(messages=[["user", ASK], ["assistant", ANSWER]], input="Mine", output="Done")
+    assert [step.input for step in event.steps] == [f"user: {ASK}", f"assistant: {ANSWER}"]
+    assert (
+        run(messages=[["user", ASK], ["assistant", ANSWER]], input=ASK, output=ANSWER).steps == []
+    )
+
+
+def calling(name, arguments="{}", words=None):
+    return {"role": "assistant", "content": words, "tool_calls": [chat_call("c", name, arguments)]}
+
+
+EARLIER = [["user", "Refund my mug."], ["assistant", "Done, refunded."], ["user", ASK]]
+
+
+@pytest.mark.parametrize(
+    ("ending", "output"),
+    [
+        ([], "[the user spoke last]"),
+        ([calling("pay", words="One moment."), CHAT[3]], "[the run ended with the call to pay]"),
+        ([calling("pay"), CHAT[3]] * 3, "[the run ended with the call to pay]"),
+        ([calling("pay"), CHAT[3], ["assistant", ""]], "[the run ended with the call to pay]"),
+        ([calling("decide", '{"ok": false}')], {"tool": "decide", "input": {"ok": False}}),
+        ([calling("final_answer", "No."), CHAT[3]], {"tool": "final_answer", "input": "No."}),
+        ([["assistant", "<think>Cut off in the mid"]], "[the user spoke last]"),
+        ([["assistant", [{"type": "hologram"}]]], "[the run ended with a part of unknown type]"),
+        ([["assistant", [ANSWER, {"type": "source-url", "url": "u"}]]], ANSWER),
+        ([["assistant", {"approved": False}]], '{"approved": false}'),
+    ],
+)
+def test_an_earlier_turns_answer_is_never_the_output(ending, output):
+    event = run(messages=EARLIER + ending)
+    assert event.output == output
+    assert event.model_dump_json().count("Done, refunded.") == 1
+
+
+def test_a_response_that_is_a_tool_call_is_the_output():
+    event = run(input=EARLIER, output={"choices": [{"message": calling("decide", "[1]")}]})
+    assert (event.output, event.steps[-1].action) == ({"tool": "decide", "input": [1]}, "decide")
+
+
+def test_a_run_in_which_the_agent_did_nothing_has_no_output():
+    assert run(messages=CHAT[:2]).output is None
+    assert run(input=EARLIER).output is None
+    assert run(input=EARLIER, output={"choices": [{"message": ["assistant", ""]}]}).output is None
+
+
+def test_a_part_of_unknown_type_reaches_the_judge_as_a_step():
+    event = run(messages=[["user", [ASK, {"type": "gps", "lat": 4}]], ["assistant", ANSWER]])
+    assert event.input == ASK
+    assert steps(event) == [("", 'a part of unknown type: {"type": "gps", "lat": 4}', None)]
+
+
+def test_a_query_gives_its_latest_turn_and_its_latest_tool_error():
+    fine = {"role": "tool", "tool_call_id": "c", "content": "No errors were found."}
+    coded = fine | {"content": '{"error": {"message": "card expired"}}'}
+    assert latest_turn_and_error([*EARLIER, *CHAT[2:4], calling("f"), fine]) == (
+        ASK,
+        "Error: too late",
+    )
+    assert latest_turn_and_error([*EARLIER, calling("f"), coded]) == (ASK, "card expired")
+    assert latest_turn_and_error(EARLIER) == (ASK, None)
+    assert latest_turn_and_error(ASK) == (None, None)
 
 
 @pytest.mark.parametrize(
@@ -199,6 +349,9 @@ def test_words_that_announce_a_call_are_no_answer():
         {"type": "message", "model": "m"} | ANTHROPIC["messages"][-1],
         {"generations": [[{"text": ANSWER, "message": dumpd(LANGCHAIN[-1])}]]},
         {"messages": dumpd(LANGCHAIN)},
+        {"candidates": [{"content": GEMINI["contents"][-1]}], "usageMetadata": {"tokens": 9}},
+        {"output": {"message": CHAT[-1]}, "stopReason": "end_turn", "usage": {"tokens": 9}},
+        {"model": "m", "message": CHAT[-1], "done": True},
     ],
 )
 def test_a_models_response_is_reduced_to_its_answer(response):
@@ -324,7 +477,8 @@ def test_nothing_in_a_step_is_dropped(written, read):
 KEYS = """
     role type content parts text messages input output system model tool_calls function name id
     user assistant tool tool_use tool_result tool_call function_call_output image blob modality lc
-    kwargs data choices generations message error status action call_id audio prompt"""
+    kwargs data choices generations message error status action call_id audio prompt contents kind
+    request response part_kind user-prompt retry-prompt candidates config state toolCallId json"""
 WORDS = st.sampled_from(KEYS.split())
 SHAPES = st.recursive(
     st.none() | st.booleans() | st.integers(0, 2) | WORDS | st.sampled_from([*CHAT, *OTEL]),
