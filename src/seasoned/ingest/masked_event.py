@@ -8,7 +8,16 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from seasoned.domain.admission import named_kind
-from seasoned.domain.events import MAX_LESSON_CHARS, Event, Feedback, Remember, Reply, Step, Work
+from seasoned.domain.events import (
+    MAX_LESSON_CHARS,
+    Event,
+    Feedback,
+    Remember,
+    Reply,
+    Step,
+    Work,
+    request_of,
+)
 from seasoned.domain.record import Filing
 from seasoned.domain.words import kind_to_mask, normal_kind
 from seasoned.masking import Found, Masker
@@ -65,6 +74,8 @@ def mask_kept_work(work: Filing, masker: Masker) -> Filing:
 
 def with_plain_labels(event: Event, masker: Masker) -> Event:
     """Numbered labels mean something only within one prompt, so what is kept has none."""
+    if isinstance(event, Work | Remember):
+        event = event.model_copy(update={"input": request_of(event.input, event.steps)})
     if isinstance(event, Remember):
         return event
     fields = vars(event)

@@ -187,3 +187,10 @@ def test_an_export_is_read_by_its_source(tried):
     records = tried(RECIPES / "langsmith.json", "--source", "langsmith", sources=sources)
     assert sorted(one["result"] for one in records) == ["to_judge", "turned_down"]
     assert [one["kept"][0]["steps"] for one in records if one["kept"]] == [["change_flight"]]
+
+
+def test_the_case_of_a_dialogue_has_all_of_the_users_turns_with_plain_labels(run):
+    turns = [["user", "Hi"], ["assistant", "Hello"], ["user", "Write to jo@example.com."]]
+    result = run([RUN | {"messages": [*turns, ["assistant", "Done."]]}], "--json")
+    (record,) = json.loads(result.stdout)["records"]
+    assert record["kept"][0]["case"] == "Hi Write to [email]."
