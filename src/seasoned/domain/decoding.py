@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from seasoned.domain.errors import Unreadable, describe
 from seasoned.domain.events import EVENT_MODELS, Event, EventType
+from seasoned.domain.fields import DEFAULT_TENANT, Identifier, NameOrNumber, Tolerant
 from seasoned.domain.strict_json import MAX_DEPTH, MAX_EVENT_BYTES, read_json
 
 __all__ = ["MAX_DEPTH", "MAX_EVENT_BYTES", "Delivery", "decode", "parse_event", "read_json"]
@@ -29,6 +30,31 @@ class Delivery:
     headers: Mapping[str, bytes] = field(default_factory=dict)
 
 
+class EventName(Tolerant):
+    """The fields that say which event this is, and whose."""
+
+    type: EventType
+    id: Identifier
+    agent: NameOrNumber
+    tenant: NameOrNumber = DEFAULT_TENANT
+
+
+class InvalidEvent(Unreadable):
+    """An event that has a wrong field, but can be named."""
+
+    def __init__(self, cause: str, event: EventName) -> None:
+        super().__init__(cause)
+        self.event = event
+
+
+def invalid(cause: str, fields: dict[str, object], type: EventType) -> Unreadable:
+    """The error for these fields: an InvalidEvent if they name their event."""
+    try:
+        return InvalidEvent(cause, EventName.model_validate(fields | {"type": type}))
+    except ValidationError:
+        return Unreadable(cause)
+
+
 def parse_event(data: object, type: EventType | None = None) -> Event:
     """Validate one event. With no `type` from a topic, the event must name its own."""
     if not isinstance(data, dict):
@@ -42,7 +68,7 @@ def parse_event(data: object, type: EventType | None = None) -> Event:
     try:
         return EVENT_MODELS[type].model_validate(data | {"type": type})
     except ValidationError as error:
-        raise Unreadable(describe(error)) from None
+        raise invalid(describe(error), data, type) from None
 
 
 def decode(delivery: Delivery) -> tuple[Event, str | None]:

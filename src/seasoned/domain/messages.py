@@ -197,7 +197,8 @@ def _part_text(part: Any) -> str | None:
     """None for a part of unknown type."""
     if not isinstance(part, dict):
         return "" if part is None else _json(part)
-    type, inner = part_type(part), part
+    type = part_type(part)
+    inner: Any = part
     if not type:
         keys = [key for key, one in part.items() if one is not None and key.lower() in _TYPE_KEYS]
         key = min(keys, key=lambda key: key.lower() in _LEFT_OUT, default="")

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from seasoned.domain import decoding
-from seasoned.domain.decoding import Delivery
+from seasoned.domain.decoding import Delivery, InvalidEvent
 from seasoned.domain.errors import Unreadable
 from seasoned.domain.events import Event
 from seasoned.domain.roster import Roster
@@ -36,6 +36,8 @@ class Decoded:
     """The sources whose `when` left the message out."""
     fault: str | None = None
     """Why a source could not read it, when another on the same topic could."""
+    invalid: list[InvalidEvent] = field(default_factory=list)
+    """Those faults whose event can be named."""
 
 
 class Decoder:
@@ -87,12 +89,13 @@ class Decoder:
                 else:
                     turned_down.append(name)
             except Unreadable as error:
-                faults.append(str(error))
-        fault = "; ".join(dict.fromkeys(faults)) or None
+                faults.append(error)
+        fault = "; ".join(dict.fromkeys(map(str, faults))) or None
+        invalid = [one for one in faults if isinstance(one, InvalidEvent)]
         if fault and not events:
-            raise Unreadable(fault)
+            raise InvalidEvent(fault, invalid[0].event) if invalid else Unreadable(fault)
         parent = delivery.headers.get("traceparent", b"").decode(errors="replace")
-        return Decoded(events, parent or None, turned_down, fault)
+        return Decoded(events, parent or None, turned_down, fault, invalid)
 
     async def _message(self, format: str, schema: SchemaId | None, value: bytes) -> Any:
         if format == "json":

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from seasoned.domain.decoding import parse_event
+from seasoned.domain.decoding import invalid, parse_event
 from seasoned.domain.errors import Unreadable
 from seasoned.domain.events import EVENT_MODELS, Event
 from seasoned.domain.expressions import evaluate, holds
@@ -11,24 +11,29 @@ from seasoned.domain.sources import EventSource
 
 def mapped_event(name: str, source: EventSource, message: Any) -> Event | None:
     """None if `when` turns the message down, or `root` finds nothing in it."""
-    place, fields = "root", {}
+    place = "root"
     try:
         if source.root and (message := evaluate(source.root, message)) is None:
             return None
         place = "when"
         if source.when and not holds(source.when, message):
             return None
-        for field, expression in source.fields.items():
-            place = f"fields.{field}"
-            fields[field] = evaluate(expression, message)
-            if (
-                fields[field] is None
-                and EVENT_MODELS[source.type].model_fields[field].is_required()
-            ):
-                raise Unreadable("the expression found nothing; a constant goes in 'single quotes'")
     except Unreadable as error:
         raise Unreadable(f"sources.{name}.{place}: {error}") from None
+    fields, faults = {}, {}
+    for field, expression in source.fields.items():
+        try:
+            fields[field] = evaluate(expression, message)
+        except Unreadable as error:
+            faults[field] = str(error)
+            continue
+        if fields[field] is None and EVENT_MODELS[source.type].model_fields[field].is_required():
+            faults[field] = "the expression found nothing; a constant goes in 'single quotes'"
+    for field, cause in faults.items():
+        named = {} if "tenant" in faults else fields
+        raise invalid(f"sources.{name}.fields.{field}: {cause}", named, source.type)
     try:
         return parse_event(fields if source.fields else message, source.type)
     except Unreadable as error:
-        raise Unreadable(f"sources.{name}: {error}") from None
+        error.args = (f"sources.{name}: {error}",)
+        raise
