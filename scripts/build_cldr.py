@@ -6,6 +6,7 @@ Loading this many locales takes about a second, which no command should pay when
 import json
 import re
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from babel import Locale
@@ -31,12 +32,20 @@ _UNITS = re.compile(
 )
 
 
-def _months(locale: Locale, width: str) -> Iterator[str]:
-    for context in ("format", "stand-alone"):
-        for name in locale.months[context][width].values():
+def _months(locales: list[Locale], width: str) -> set[str]:
+    """Each name with its number, as in `mai=5`. The first locale to have a name wins."""
+    numbers: dict[str, int] = {}
+    for locale, context in product(locales, ("format", "stand-alone")):
+        for number, name in locale.months[context][width].items():
             word = fold(name).rstrip(".").removeprefix("de ")
             if len(word) > (1 if word > "\u0590" else 2) and not re.search(r"[\d月]", word):
-                yield word
+                numbers.setdefault(word, number)
+    return {f"{word}={number}" for word, number in numbers.items()}
+
+
+def _weekdays(locales: list[Locale], width: str) -> set[str]:
+    names = (name for locale in locales for name in locale.days["format"][width].values())
+    return {name.lower().rstrip(".") for name in names}
 
 
 def _words(phrase: str) -> Iterator[str]:
@@ -80,8 +89,10 @@ def build() -> dict[str, str]:
     ]
     return {
         "source": f"Unicode CLDR {get_cldr_version()} (Unicode License v3), through Babel",
-        "months": _listed({name for locale in every for name in _months(locale, "wide")}),
-        "short_months": _listed({n for locale in every for n in _months(locale, "abbreviated")}),
+        "months": _listed(_months(every, "wide")),
+        "short_months": _listed(_months(every, "abbreviated")),
+        "weekdays": _listed(_weekdays(every, "wide")),
+        "short_weekdays": _listed(_weekdays(main, "abbreviated")),
         "currency_codes": _listed(_currencies()),
         "currencies": _listed({word for name in money for word in _words(name)}),
         "units": _listed({word for pattern in units for word in _words(pattern)}),

@@ -1,5 +1,6 @@
 """Runs the detectors in order. What one has claimed, the later ones do not see."""
 
+import re
 from string import ascii_uppercase, digits
 
 from seasoned.masking.people import addresses
@@ -22,10 +23,11 @@ from seasoned.masking.values import (
     infrastructure,
     passwords,
 )
-from seasoned.masking.view import Span, blanked, merged, outside, reflowed
+from seasoned.masking.view import BLANK, Span, blanked, merged, outside, reflowed
 
 # Every digit becomes 0 and every capital A: `in` is several times faster than a pattern.
 _SHAPES = bytes.maketrans((digits + ascii_uppercase).encode(), b"0" * 10 + b"A" * 26)
+_CLOCK_AFTER_A_LABEL = re.compile(BLANK + dates.CLOCK)
 
 
 def detect(text: str, names: NameFinder | None) -> tuple[list[Span], list[Span]]:
@@ -74,6 +76,8 @@ def _in_prose(text: str, names: NameFinder | None) -> list[Span]:
 
     streets: list[Span] = []
     if "0" in shape:
+        if f"{BLANK}T" in text:
+            text = _CLOCK_AFTER_A_LABEL.sub(lambda clock: BLANK * len(clock[0]), text)
         if ("-0" in shape or "0-" in shape) and (public := [*infrastructure.find(text)]):
             text = blanked(text, public)
         if days := [*dates.find(text)]:

@@ -63,7 +63,12 @@ class Found:
                 if part.lower().strip(".") not in PARTICLES:
                     self._keep(squeezed(part), part.strip(), label)
         key = squeezed(written)
-        self._keep(key, written, label)
+        # An id that was cut short may be a mere word, as `certificate_` is.
+        is_word = (
+            label == "reference" and written.islower() and dictionary.kind(key) & dictionary.WORD
+        )
+        if not is_word:
+            self._keep(key, written, label)
         return key
 
     def _keep(self, key: str, written: str, label: str) -> None:

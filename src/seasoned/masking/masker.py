@@ -11,15 +11,27 @@ from seasoned.masking.cutting import GAP
 from seasoned.masking.detection import detect
 from seasoned.masking.dropped import unchecked_words
 from seasoned.masking.found import Found
-from seasoned.masking.numbering import Numbering
+from seasoned.masking.numbering import Marked, Numbering
 from seasoned.masking.patterns import OwnPatterns, TimeLimit
 from seasoned.masking.people.names import NameFinder
 from seasoned.masking.redaction import Redaction, Redactor
-from seasoned.masking.structure.keys import AMOUNT, THING
+from seasoned.masking.structure.keys import AMOUNT, BIRTH, THING
 from seasoned.masking.structure.leaves import Leaf, is_identifier, rebuilt
-from seasoned.masking.view import Span, View, blanked, labelled, merged, outside
+from seasoned.masking.values.codes import without_wording
+from seasoned.masking.values.dates import CLOCK
+from seasoned.masking.view import LABELS, Span, View, blanked, labelled, merged, outside
 
-_LABELS = "email|phone|date|reference|credential|card|iban|id|name|address|redacted"
+# A numbered date, also as a model may repeat it. It has no room for a private value.
+_DATE = (
+    r"(?i:date [0-9]{1,6}(?> ?[=,:+−–-] ?| |date [0-9]{1,6}\b"
+    r"|(?<![0-9])[0-9]{1,6} ?(?:d|days?|h|hours?|m|min)\b){0,12}+)"
+)
+_OFFSET_DATE = re.compile(
+    rf"\[{_DATE}\](?:{CLOCK})?|\b[Dd]ate [0-9]{{1,6}} = date [0-9]{{1,6}} [+−-] [0-9]{{1,6}}d\b"
+)
+_IN_PARTS = re.compile(
+    r"\[(name) [0-9]+\](?: \[name [0-9]+\])+|\[(address) [0-9]+\](?:, \[address [0-9]+\])+"
+)
 _NO_RULES = Masking()
 _MOST_ROUNDS = 8
 
@@ -44,15 +56,15 @@ class _Findings:
             value = View(text[start:end]).text if view.is_shifted else view.text[start:end]
             self.own.append(found.add(value, label))
 
-    def masked(self, found: Found, identifier: bool, numbering: Numbering | None) -> str:
-        spans = self.spans
-        if elsewhere := found.spans(self.view.text, self.own, identifier):
-            spans = spans + outside(self.view.as_written(elsewhere), self.kept)
-        if not spans:
-            return self.text
-        if numbering and not identifier:
-            return labelled(self.text, numbering.numbered(self.text, self.placeholders, spans))
-        return labelled(self.text, self.placeholders + spans)
+    def marked(self, found: Found, identifier: bool = False) -> Marked:
+        """The text with its own values, and with those that were found elsewhere."""
+        elsewhere = self.view.as_written(found.spans(self.view.text, self.own, identifier))
+        return Marked(self.text, self.spans + outside(elsewhere, self.kept), self.placeholders)
+
+
+def _unnumbered(marked: Marked) -> list[Span]:
+    spans = [(a, b, "date" if label == BIRTH else label) for a, b, label in marked.spans]
+    return marked.placeholders + spans if spans else []
 
 
 def _detected(view: View, names: NameFinder | None) -> tuple[list[Span], list[Span]]:
@@ -94,8 +106,8 @@ class Masker:
         self._own = OwnPatterns(rules) if rules.patterns or rules.exceptions else None
         self._names = NameFinder(agents) if rules.names else None
         self._redactor = Redactor(redactions, salt) if redactions else None
-        labels = "|".join([_LABELS, *(rule.label for rule in rules.patterns)])
-        self._placeholder = re.compile(rf"\[((?:{labels})(?: [0-9]{{1,6}})?)\]")
+        labels = "|".join([LABELS, *(rule.label for rule in rules.patterns)])
+        self._placeholder = re.compile(rf"\[((?:{labels})(?: [0-9]{{1,6}})?|{_DATE})\]")
 
     def mask(self, text: str, found: Found | None = None) -> str:
         """Mask a text, and in it also the values `found` earlier in its event."""
@@ -107,7 +119,7 @@ class Masker:
                 return text
             known = Found(found)
             findings.add_to(known)
-            return findings.masked(known, False, None)
+            return labelled(text, _unnumbered(findings.marked(known)))
 
         return _until_stable(step, text)
 
@@ -116,37 +128,42 @@ class Masker:
     ) -> tuple[dict[str, Any], Found]:
         """Mask an event's fields, keeping their structure. A value in one is masked in all.
 
-        With `numbered`, equal values get equal labels: `[date 1]`, `[date 2]`, `[date 1]`.
+        With `numbered`, equal values get equal labels, and a date says how far it is from the
+        first: `[date 1]`, `[date 2 = date 1 + 6d]`, `[date 1]`.
         A huge event loses some of its bulk first, so its lists may come back shorter.
         """
         found, limit = Found(known), TimeLimit()
         numbering = Numbering() if numbered else None
         if reduction.is_large(fields):
             fields = self._reduced(fields, found, limit)
-        leaves: dict[tuple[str, str], _Findings] = {}
-
-        def read(leaf: Leaf) -> str:
-            if (leaf.text, leaf.label) not in leaves:
-                findings = leaves[leaf.text, leaf.label] = self._read(leaf.text, leaf.label, limit)
-                findings.add_to(found)
-                if numbering:
-                    numbering.reserve(findings.placeholders)
-            return leaf.text
-
-        def write(leaf: Leaf) -> str:
-            return leaves[leaf.text, leaf.label].masked(found, leaf.identifier, numbering)
+        read: dict[tuple[str, str], _Findings] = {}
 
         def step(fields: dict[str, Any]) -> dict[str, Any]:
-            unmasked = rebuilt(fields, read)
-            if found.is_empty and not any(findings.spans for findings in leaves.values()):
-                return unmasked
-            return rebuilt(fields, write)
+            leaves: dict[Leaf, _Findings] = {}
+
+            def note(leaf: Leaf) -> str:
+                if (key := leaf[:2]) not in read:
+                    read[key] = self._read(leaf.text, leaf.label, limit)
+                    read[key].add_to(found)
+                leaves[leaf] = read[key]
+                return leaf.text
+
+            # The context comes first, so that dates are counted from the current time in it.
+            rebuilt(dict(sorted(fields.items(), key=lambda field: field[0] != "context")), note)
+            marked = {leaf: one.marked(found, leaf.identifier) for leaf, one in leaves.items()}
+            spans = {leaf: _unnumbered(one) for leaf, one in marked.items()}
+            if numbering:
+                texts = {leaf: one for leaf, one in marked.items() if not leaf.is_action}
+                spans |= zip(texts, numbering.numbered([*texts.values()]), strict=True)
+            masked = {leaf: labelled(leaf.text, spans[leaf]) for leaf in leaves}
+            return rebuilt(fields, masked.__getitem__)
 
         return _until_stable(step, fields), found
 
     def plain(self, text: str) -> str:
-        """Take the numbers out of numbered labels: `[date 2]` becomes `[date]`."""
-        return self._placeholder.sub(lambda label: f"[{label[1].partition(' ')[0]}]", text)
+        """Take the numbers and offsets out of labels: `[date 2 = date 1 + 6d]` becomes `[date]`."""
+        text = _IN_PARTS.sub(r"[\1\2]", _OFFSET_DATE.sub("[date]", text))
+        return self._placeholder.sub(lambda label: f"[{label[1].split()[0].lower()}]", text)
 
     def redact(self, text: str) -> str:
         """Apply the redactions, and nothing else."""
@@ -189,6 +206,8 @@ class Masker:
             spans, kept = _in_parts(unlabelled, names) if GAP in text else _detected(view, names)
             if label and label != THING:
                 spans.insert(0, (0, len(text), label))
+            if "_" in text:
+                spans = [without_wording(unlabelled, span) for span in spans]
         if self._own:
             allowed = self._own.exceptions(text, limit)
             spans = outside([*self._own.matches(text, limit), *spans], allowed)

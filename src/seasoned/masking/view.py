@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable
 Span = tuple[int, int, str]
 """Start, end and label."""
 
+LABELS = "email|phone|date|reference|credential|card|iban|id|name|address|redacted"
+
 BLANK = "\0"
 """Stands for each character that is dealt with already."""
 

@@ -26,11 +26,12 @@ from seasoned.masking.dictionary import (
 )
 from seasoned.masking.found import squeezed
 from seasoned.masking.people import name_cues
-from seasoned.masking.view import Span, fold
-from seasoned.masking.vocabulary import CURRENCY_CODES, words
+from seasoned.masking.view import BLANK, Span, fold
+from seasoned.masking.vocabulary import CURRENCY_CODES, cldr, words
 
 _ENOUGH = 3.0
 _PARTICLES = words("name_cues", "particles")
+_WEEKDAYS = cldr("weekdays")
 _ALONE = r"(?![\w@/=]|[.-]\w|\(|'t\b)"
 _CAPITALISED = r"(?:(?:d'|[ae]l-)?\p{Lu}[\p{L}\p{M}]{0,29}+(?:'\p{Lu}\p{L}++|-\p{L}++){0,2}+)"
 _WORD = regex.compile(_CAPITALISED)
@@ -67,7 +68,12 @@ class NameFinder:
         may_have = not (self._lower_case_names.isdisjoint(plain) and _INTRODUCING.isdisjoint(plain))
         if may_have and name_cues.is_english(distinct):
             places += _in_lower_case(text, self._lower_case_names)
-        return [(a, b, "name") for a, b in places if squeezed(text[a:b]) not in self._exempt]
+        return [
+            (start, end, "name")
+            for start, end in places
+            if squeezed(text[start:end]) not in self._exempt
+            and not (text[start:end].lower() in _WEEKDAYS and BLANK in text[end : end + 3])
+        ]
 
 
 @lru_cache(maxsize=16384)

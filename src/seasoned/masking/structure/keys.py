@@ -5,11 +5,14 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from seasoned.masking import dictionary
-from seasoned.masking.view import fold
+from seasoned.masking.view import LABELS, fold
 from seasoned.masking.vocabulary import PARTICLES, roles, roles_before, words
 
 AMOUNT = "amount"
 THING = "thing"
+BIRTH = "birth"
+"""Shown as `[date]`, but never placed beside other dates."""
+EPOCH = re.compile(r"(1[0-9]{9})(?:[0-9]{3}|\.[0-9]+)?")
 LONGEST_KEY = 64
 
 _LABELS = roles("keys")
@@ -30,6 +33,8 @@ _SELECTED = re.compile(r"""\[@?[\w-]+[*^$]?=\W*([\w -]+)""")
 _DATA = re.compile(r"^[\W\d]*$|[0-9]{3}|[@\0!{}<>]|^[0-9]")
 _MARKERS = frozenset({"number", "no", "num", "nr", "code"})
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|(?<=last)4")
+# A masked key says nothing about its value, but `user[password]` does.
+_PLACEHOLDER = re.compile(rf"(?<![^\W_])(?<!\])\[(?:{LABELS})(?: [^\[\]]*)?\]")
 _NUMBER = re.compile(r"-?[0-9]{1,14}(?:[.,][0-9]+)*|-?[0-9]+0000")
 _CODELIKE = re.compile(r"\S*[0-9]\S*|[A-Z]{5,}")
 _UNSPACED_SENTENCE = re.compile("[一-鿿]{6}|[ぁ-ん]{4}|[가-힣]{5}|[。？！?!؟।]")
@@ -42,7 +47,7 @@ _DESCRIPTIVE = frozenset({"type", "kind", "status", "source", "brand", "role", "
 
 @lru_cache(maxsize=4096)
 def _parts(key: str) -> tuple[str, ...]:
-    return tuple(fold(part) for part in _PART.findall(key))
+    return tuple(fold(part) for part in _PART.findall(_PLACEHOLDER.sub("", key)))
 
 
 def _among(word: str, known: Iterable[str]) -> str:
@@ -107,7 +112,7 @@ def meaning(key: str) -> str:
     if pair in ("displayname", "realname"):
         return "name" if pair == "realname" or _mentions("_".join(parts[:-2]), _PERSON) else "name?"
     if len(parts) > 1 and parts[-2] in ("birth", "dob") and last in _DATE_PARTS:
-        return "date part"
+        return "birth part"
     if _among(last, _BARE_NAME):
         return "name?" if len(parts) == 1 else "name" if _among(parts[-2], _PERSON) else ""
     if _among(last, _MARKERS) and len(parts) > 1:
@@ -129,8 +134,8 @@ def label(key: str, outer: str, value: str, siblings: Callable[[], Iterable[str]
     """The label of a value under `key`, in an object under `outer`; or `amount`, or nothing."""
     meant = meaning(key) if len(key) <= LONGEST_KEY else ""
     around = meaning(outer)
-    if around == "date" and key.lower() in _DATE_PARTS:
-        meant = "date part"
+    if around in ("date", BIRTH) and key.lower() in _DATE_PARTS:
+        meant = f"{around} part"
     if not meant and around in ("address", "name", "name?", AMOUNT) and key not in _DESCRIPTIVE:
         meant = around if around != "name?" or key in ("first", "last", "given", "family") else ""
         meant = meant.rstrip("?")
@@ -166,13 +171,15 @@ def _settled(
             return "credential" if key.lower().endswith("key") else "reference"
         case "credential" if _parts(key)[-1] in _NOT_ALWAYS_SECRET and _WORDS.fullmatch(value):
             return meant if _SCHEME.fullmatch(value) else ""
-        case "date part":
-            return "date"
+        case "date part" | "birth part":
+            return meant.removesuffix(" part")
+        case "moment":
+            return "date" if EPOCH.fullmatch(value) else ""
         case "email":
             return meant if "@" in value and " " not in value else ""
         case "id" if value.isalnum() and value.isupper() and not dictionary.kind(value):
             return meant if len(value) > 5 else ""
-        case "date" | "phone" | "card" | "iban" | "id":
+        case "date" | "birth" | "phone" | "card" | "iban" | "id":
             return meant if len(value) < 65 and sum(map(str.isdigit, value)) > 2 else ""
         case "reference":
             return meant if value.count(" ") < 2 or value.isupper() or not _is_prose(value) else ""

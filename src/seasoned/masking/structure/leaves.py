@@ -8,6 +8,7 @@ from seasoned.masking.structure import keys, stand_ins
 
 _OWN_KEYS = frozenset({"action", "input", "result", "kind", "reason"})
 _IDENTIFIER = re.compile(r"[a-z][A-Za-z0-9_.:-]*")
+_LAST_PLAIN_LABEL = re.compile(r"(\[[a-z_]++)\](?!.*\])")
 
 
 class Leaf(NamedTuple):
@@ -16,6 +17,11 @@ class Leaf(NamedTuple):
     text: str
     label: str = ""
     identifier: bool = False
+
+    @property
+    def is_action(self) -> bool:
+        """Whether it is the name of a tool or of a kind."""
+        return self.identifier and self.label == keys.THING
 
 
 Visit = Callable[[Leaf], str]
@@ -90,10 +96,10 @@ def _object(value: dict[Any, Any], outer: str, visit: Visit) -> dict[Any, Any]:
         if masked != name:
             key = masked
             # Two keys that get one label stay two keys: `[date]` and `[date 2]`.
-            head, _, tail = masked.rpartition("]")
             while key in result or key in value:
                 number += 1
-                key = f"{head.rstrip('0123456789 ')} {number}]{tail}"
+                key = _LAST_PLAIN_LABEL.sub(rf"\1 {number}]", masked)
+                key = f"{masked} ({number})" if key == masked else key
         if isinstance(item, list) and item and isinstance(item[0], list):
             header = stand_ins.columns(value) if header is None else header
             result[key] = _list(item, under, outer, header, visit)

@@ -2,8 +2,10 @@
 
 import re
 
+from seasoned.masking import dictionary
 from seasoned.masking.values import check_digits
-from seasoned.masking.values.cues import Cue, Strength
+from seasoned.masking.values.cues import NOUNS, Cue, Strength
+from seasoned.masking.view import Span
 from seasoned.masking.vocabulary import CURRENCY_CODES, role_after, roles_before, words
 
 _IBAN = re.compile(
@@ -24,6 +26,8 @@ _TICKET = re.compile(r"[A-Z]{2,10}-[0-9]{2,}")
 _MODEL = re.compile(r"[A-Z]{2,3}[0-9]{3}")
 _QUARTER = re.compile("[QH][1-4][-/]?(?:FY)?(?:19|20)[0-9]{2}|(?:19|20)[0-9]{2}[-/]?[QH][1-4]")
 _FORMS = words("codes", "forms")
+_WALLETS = words("codes", "wallets")
+_WORDED = re.compile("([a-z]{3,20}(?:_[a-z]{2,20}){0,3})_([0-9]++|\0++)")
 _LONGEST = 200
 
 
@@ -38,6 +42,20 @@ def iban_end(text: str, start: int) -> int | None:
     if not check_digits.is_iban(match[0]) and check_digits.is_iban(shorter):
         return start + len(shorter)
     return match.end()
+
+
+def without_wording(text: str, span: Span) -> Span:
+    """In `gift_card_7480005` the words say what was used, and only the number is private."""
+    start, end, label = span
+    worded = label in ("reference", "card") and _WORDED.fullmatch(text, start, end)
+    if not worded:
+        return span
+    *others, noun = worded[1].split("_")
+    if all(dictionary.kind(word) & dictionary.WORD for word in others) and (
+        roles_before(noun)[0] in NOUNS or noun in _WALLETS
+    ):
+        return worded.start(2), end, "reference"
+    return span
 
 
 def is_measure(code: str) -> bool:

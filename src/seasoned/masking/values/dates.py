@@ -15,10 +15,13 @@ from seasoned.masking.values.cues import (
 from seasoned.masking.view import SPACED, Span, fold
 from seasoned.masking.vocabulary import cldr, words
 
+_NAMED = [entry.split("=") for entry in (*cldr("months"), *words("dates", "numbered"))]
+_SHORT = [entry.split("=") for entry in cldr("short_months")]
+MONTH_NUMBERS = {name: int(number) for name, number in (*_SHORT, *_NAMED)}
 _DOUBTFUL = words("dates", "doubtful")
-_SURE = (cldr("months") | words("dates", "months") | words("dates", "sure")) - _DOUBTFUL
+_SURE = {*dict(_NAMED), *words("dates", "months"), *words("dates", "sure")} - _DOUBTFUL
 _DOUBTFUL_SHORT = words("dates", "doubtful_short")
-_MONTHS = _SURE | _DOUBTFUL | cldr("short_months")
+_MONTHS = {*_SURE, *_DOUBTFUL, *MONTH_NUMBERS}
 
 _DAY = "(?:3[01]|[12][0-9]|0?[1-9])"
 _MONTH = "(?:1[0-2]|0?[1-9])"
@@ -27,13 +30,13 @@ _ORDINAL = "(?i:st|nd|rd|th|er|ste|ten|ro|[eè]me|de|e|\\.?[º°ª]|-?го|:e)"
 _END = "(?![0-9]|[.,:][0-9])"
 _THAI = "[\u0e01-\u0e4e][\u0e01-\u0e4e.]{2,11}"
 _NAME = f"(?:[{SPACED}]{{2,14}}+|{_THAI})"
-_CLOCK = r"(?:T[0-9]{2}:?[0-9]{2}(?::?[0-9]{2}(?:\.[0-9]{1,9})?)?(?:Z|[+-][0-9:]{4,5})?)?"
+CLOCK = r"T[0-9]{2}:?[0-9]{2}(?::?[0-9]{2}(?:\.[0-9]{1,9})?)?(?:Z|[+-][0-9:]{4,5})?"
 
 _START = re.compile(
     r"[0-9](?<![0-9$€£][0-9])(?<![0-9][.:][0-9])(?:[0-9]{3}|[0-9]?)(?![0-9%]|:[0-9])"
 )
 _NUMERIC = re.compile(
-    rf"(?:{_YEAR}(?P<a>[-/._]|\. | / | - )(?:{_MONTH}(?P=a){_DAY}|{_DAY}(?P=a){_MONTH}){_CLOCK}"
+    rf"(?:{_YEAR}(?P<a>[-/._]|\. | / | - )(?:{_MONTH}(?P=a){_DAY}|{_DAY}(?P=a){_MONTH})(?:{CLOCK})?"
     rf"|{_DAY}(?P<b>[-/.\\]|\. | / | - ){_DAY}(?P=b){_YEAR}"
     rf"|{_DAY}(?P<c>[-/]){_DAY}(?P=c)[0-9]{{2}}(?![-/][0-9])"
     rf"|[0-9]{{2}}(?P<d>[-/])(?:0[1-9]|1[0-2])(?P=d)[0-3][0-9](?![-/][0-9])"
@@ -73,6 +76,7 @@ _NTH = (
 )
 _ENGLISH = "(?:January|February|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber)"
 _SPELT = re.compile(rf"\b(?:{_NTH} of {_ENGLISH}|{_ENGLISH} (?:the )?{_NTH})\b(?:,? {_YEAR})?")
+_AFTER_ENGLISH = re.compile(f"{_ENGLISH} $")
 _FRACTIONS = frozenset(f"{part}/{whole}" for whole in range(2, 11) for part in range(1, whole))
 _ENGLISH_NTH = ("st", "nd", "rd", "th")
 _HAS_NTH = re.compile("first|second|third|[rfxnhet]th")
@@ -122,7 +126,8 @@ def _numeric(text: str, start: int) -> tuple[int, int] | None:
 
 
 @lru_cache(maxsize=4096)
-def _month(name: str) -> str:
+def month_name(name: str) -> str:
+    """The name as the word lists have it, or nothing if it is no month."""
     folded = fold(name).rstrip(".")
     folded = folded if folded in _MONTHS else folded.removeprefix("ב")
     return folded if folded in _MONTHS else ""
@@ -130,13 +135,18 @@ def _month(name: str) -> str:
 
 def _day_first(text: str, start: int) -> tuple[int, int] | None:
     match = _YEAR_FIRST.match(text, start)
-    if match and _month(match["name"]):
+    if match and month_name(match["name"]):
         return match.span()
     match = _DAY_FIRST.match(text, start)
-    if not match or not (month := _month(match["name"])):
+    if not match or not (month := month_name(match["name"])):
         return None
     end = match.end()
     if text[end : end + 1].isdigit() or (start and text[start - 1] in ascii_letters):
+        return None
+    ends_a_sentence = match["ordinal"] in _ENGLISH_NTH or _AFTER_ENGLISH.search(
+        text, max(0, start - 10), start
+    )
+    if match["gap"] == ". " and ends_a_sentence:
         return None
     if not (month in _SURE or match["year"] or _reads_as_month(text, match, month)):
         return None
@@ -161,7 +171,7 @@ def _reads_as_month(text: str, match: re.Match[str], month: str) -> bool:
 
 def _name_first(text: str, backwards: str, start: int) -> tuple[int, int] | None:
     behind = _NAME_BACKWARDS.match(backwards, len(text) - start)
-    if not behind or not (month := _month(name := behind["name"][::-1])):
+    if not behind or not (month := month_name(name := behind["name"][::-1])):
         return None
     match = _AFTER_NAME.match(text, start)
     first = len(text) - behind.end()

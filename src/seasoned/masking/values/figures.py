@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from seasoned.masking.values import codes, numbers
-from seasoned.masking.values.cues import NOUNS, Cue, Strength, counts_something, cue_before
+from seasoned.masking.values.cues import Cue, Strength, counts_something, cue_before
 from seasoned.masking.view import CASED, Span
 from seasoned.masking.vocabulary import CURRENCY_CODES, ORDINARY, roles_before
 
@@ -114,14 +114,7 @@ def _code(text: str, start: int, done: int, last: Span | None) -> Span:
         digits = sum(map(str.isdigit, text[start : groups.end()]))
         if digits > (4 if cue.strength else 9) and not counts_something(text, groups.end()):
             return start, groups.end(), cue.role if cue.strength else "reference"
-    label = codes.label(code, cue)
-    if label and "_" in code:
-        # In `gift_card_7480005` the words say what was used, and only the number is private.
-        *words, number = code.split("_")
-        plain = len(words) > 1 and number.isdigit() and all(map(str.isalpha, words))
-        if plain and roles_before(words[-1])[0] in NOUNS:
-            start = end - len(number)
-    return start, end, label or ""
+    return start, end, codes.label(code, cue) or ""
 
 
 def find_lettered(text: str, earlier: list[Span]) -> Iterator[Span]:
