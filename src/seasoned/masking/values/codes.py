@@ -2,8 +2,10 @@
 
 import re
 
-from seasoned.masking import checks
-from seasoned.masking.context import Cue, Strength
+from seasoned.masking import dictionary
+from seasoned.masking.values import check_digits
+from seasoned.masking.values.cues import NOUNS, Cue, Strength
+from seasoned.masking.view import Span
 from seasoned.masking.vocabulary import CURRENCY_CODES, role_after, roles_before, words
 
 _IBAN = re.compile(
@@ -24,6 +26,8 @@ _TICKET = re.compile(r"[A-Z]{2,10}-[0-9]{2,}")
 _MODEL = re.compile(r"[A-Z]{2,3}[0-9]{3}")
 _QUARTER = re.compile("[QH][1-4][-/]?(?:FY)?(?:19|20)[0-9]{2}|(?:19|20)[0-9]{2}[-/]?[QH][1-4]")
 _FORMS = words("codes", "forms")
+_WALLETS = words("codes", "wallets")
+_WORDED = re.compile("([a-z]{3,20}(?:_[a-z]{2,20}){0,3})_([0-9]++|\0++)")
 _LONGEST = 200
 
 
@@ -32,12 +36,26 @@ def iban_end(text: str, start: int) -> int | None:
     if not match or sum(map(str.isdigit, match[0])) < 10:
         return None
     if " " not in match[0]:
-        return match.end() if match[0][:2].isupper() or checks.is_iban(match[0]) else None
+        return match.end() if match[0][:2].isupper() or check_digits.is_iban(match[0]) else None
     # The last group may be the next word, as in `BE68 5390 0754 7034 EUR`.
     shorter = match[0].rpartition(" ")[0]
-    if not checks.is_iban(match[0]) and checks.is_iban(shorter):
+    if not check_digits.is_iban(match[0]) and check_digits.is_iban(shorter):
         return start + len(shorter)
     return match.end()
+
+
+def without_wording(text: str, span: Span) -> Span:
+    """In `gift_card_7480005` the words say what was used, and only the number is private."""
+    start, end, label = span
+    worded = label in ("reference", "card") and _WORDED.fullmatch(text, start, end)
+    if not worded:
+        return span
+    *others, noun = worded[1].split("_")
+    if all(dictionary.kind(word) & dictionary.WORD for word in others) and (
+        roles_before(noun)[0] in NOUNS or noun in _WALLETS
+    ):
+        return worded.start(2), end, "reference"
+    return span
 
 
 def is_measure(code: str) -> bool:
@@ -71,7 +89,7 @@ def label(code: str, cue: Cue) -> str | None:
         return "reference" if cue.role in ("phone", "card") else cue.role
     if not (lettered or _stands_out(code, numbers, digits)):
         return None
-    if checks.is_national_id(code):
+    if check_digits.is_national_id(code):
         return "id"
     random = len(code) > 23 and lettered and not (code.islower() or code.isupper())
     return "credential" if random else "reference"

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
-from seasoned.masking import keys, records
+from seasoned.masking.structure import keys, stand_ins
 
 _OWN_KEYS = frozenset({"action", "input", "result", "kind", "reason"})
 _IDENTIFIER = re.compile(r"[a-z][A-Za-z0-9_.:-]*")
+_LAST_PLAIN_LABEL = re.compile(r"(\[[a-z_]++)\](?!.*\])")
 
 
 class Leaf(NamedTuple):
@@ -16,6 +17,11 @@ class Leaf(NamedTuple):
     text: str
     label: str = ""
     identifier: bool = False
+
+    @property
+    def is_action(self) -> bool:
+        """Whether it is the name of a tool or of a kind."""
+        return self.identifier and self.label == keys.THING
 
 
 Visit = Callable[[Leaf], str]
@@ -58,7 +64,7 @@ def _list(
     items: Sequence[Any], key: str, outer: str, header: Sequence[str], visit: Visit
 ) -> list[Any]:
     rows = [item for item in items if isinstance(item, list | tuple)]
-    row_keys = iter(records.row_keys(rows, header) if rows else ())
+    row_keys = iter(stand_ins.row_keys(rows, header) if rows else ())
     return [
         _row(item, next(row_keys), key, outer, visit)
         if isinstance(item, list | tuple)
@@ -81,21 +87,21 @@ def _object(value: dict[Any, Any], outer: str, visit: Visit) -> dict[Any, Any]:
     result: dict[Any, Any] = {}
     names = [str(key) for key in value]
     siblings = names[:50]
-    stand_ins = records.stand_in_keys(value)
+    stand_in_keys = stand_ins.stand_in_keys(value)
     header: list[str] | None = None
     number = 1
     for name, (key, item) in zip(names, value.items(), strict=True):
-        under = stand_ins.get(key, name)
+        under = stand_in_keys.get(key, name)
         masked = name if name in _OWN_KEYS else visit(Leaf(name, identifier=is_identifier(name)))
         if masked != name:
             key = masked
             # Two keys that get one label stay two keys: `[date]` and `[date 2]`.
-            head, _, tail = masked.rpartition("]")
             while key in result or key in value:
                 number += 1
-                key = f"{head.rstrip('0123456789 ')} {number}]{tail}"
+                key = _LAST_PLAIN_LABEL.sub(rf"\1 {number}]", masked)
+                key = f"{masked} ({number})" if key == masked else key
         if isinstance(item, list) and item and isinstance(item[0], list):
-            header = records.columns(value) if header is None else header
+            header = stand_ins.columns(value) if header is None else header
             result[key] = _list(item, under, outer, header, visit)
         else:
             result[key] = _value(item, under, outer, siblings, visit)
