@@ -1,24 +1,45 @@
-"""The size of the judge's prompts for recorded runs: `python -m benchmarks.eval_prompts`.
+"""What reaches the judge from recorded runs, and its cost: `python -m benchmarks.eval_prompts`.
 
-Each masked event is shown with 12 lessons, the most there can be, of which the agent was given 8.
-GPT-2's tokenizer counts; newer ones need fewer tokens for the same text.
+A rule counts if its whole line arrives. A value counts if it arrives under its key in a tool's
+answer, and unmasked unless it is private. Each event is shown with 12 lessons, the most there can
+be. Exits with 1 if a target is missed.
 """
 
 import json
+import re
+import sys
+from collections import Counter
 from pathlib import Path
+from statistics import mean, median
 
-import numpy as np
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from seasoned.domain.events import Work
+from seasoned.domain.providers import Provider
 from seasoned.domain.verdicts import Shown
 from seasoned.ingest.masked_event import mask_event
+from seasoned.judge import cost
 from seasoned.judge.prompts import for_work
 from seasoned.masking import Masker
 
-EVENTS = Path(__file__).resolve().parents[2] / "shared/data/work-events.jsonl"
-GIVEN = 8
+DATA = Path(__file__).resolve().parents[2] / "shared/data"
+TARGET = 0.99
+BOUND = 24_000
+TOKENIZER = "HuggingFaceTB/SmolLM3-3B"  # with 128,000 entries, it is close to hosted models'
+MODEL = "gpt-5.4-mini"
+HOSTED = [Provider(models="*", base_url="https://api.openai.com/v1")]
+VERDICT_TOKENS = 120  # assumed: a cause and one lesson
+SHORTEST_CACHED = 1024
+
+PRIVATE_KEY = re.compile(
+    r"(user|reservation|order|payment|payment_method|tracking)_id|id|(first|last)_name|email|dob"
+    r"|date|created_at|address\d|city|state|country|zip|last_four"
+)
+PRIVATE_WORD = re.compile(r"\d{4}-\d\d-\d\d|[a-z_]+_\d+|#W\d+")
+PAIR = re.compile(r'"([^"]+)": ?("[^"]*"|[\w.+-]+|\[)')
+PHRASE = re.compile(r"(?: [a-z]+){7,}")
+
 LESSONS = [
     (
         "Before changing a booking, check that its fare allows changes, and tell the customer the "
@@ -68,21 +89,115 @@ LESSONS = [
 ]
 
 
-def main():
-    tokenizer = Tokenizer.from_file(hf_hub_download("openai-community/gpt2", "tokenizer.json"))
-    encode, masker, sizes = tokenizer.compile().encode, Masker(), []
-    for line in EVENTS.read_text(encoding="utf-8").splitlines():
-        event, kind, _ = mask_event(Work.model_validate(json.loads(line)), masker)
-        shown = [Shown(kind or "", text, recalled=at < GIVEN) for at, text in enumerate(LESSONS)]
-        prompt = for_work(event, kind, shown)
-        fixed = len(encode(prompt.instructions).ids)
-        sizes.append(fixed + len(encode(prompt.data).ids))
-    median, high, most = np.percentile(sizes, [50, 90, 100])
-    print(
-        f"Tokens in the prompts of {len(sizes):,} events: median {median:,.0f}, mean"
-        f" {np.mean(sizes):,.0f}, 90th percentile {high:,.0f}, most {most:,.0f};"
-        f" {fixed} of each are the fixed instructions"
+def arrives(text, prompt):
+    """Whether the text is there whole, but for labels in place of its dates and ids."""
+    parts = PRIVATE_WORD.split(" ".join(text.split()))
+    return bool(re.search(r"\[[^]]+\]".join(map(re.escape, parts)), prompt))
+
+
+def values(answer):
+    """The keys and values of a JSON answer. Any private value stands for any other."""
+    return Counter(
+        (key, "private" if PRIVATE_KEY.fullmatch(key) else value)
+        for key, value in PAIR.findall(answer)
     )
+
+
+def parts_of(run):
+    """The policy, the turns and the tools' answers, read from the recording and not by Seasoned."""
+    if "messages" not in run:
+        calls = [(step["action"], str(step["input"]), step["result"]) for step in run["steps"]]
+        return "", [run["input"], run["output"] or ""], [one[2] for one in dict.fromkeys(calls)]
+    said = {role: [] for role in ("system", "user", "assistant", "tool")}
+    for message in run["messages"]:
+        said[message["role"]].append(message["content"] or "")
+    return said["system"][0], said["user"] + said["assistant"], list(dict.fromkeys(said["tool"]))
+
+
+def evidence(run, prompt):
+    """Counts of what the run holds and of what arrived, and the values that did not."""
+    policy, turns, answers = parts_of(run)
+    text = " ".join(prompt.split())
+    rules = [line for line in policy.splitlines() if line.strip() and not line.startswith("#")]
+    structured = [answer for answer in answers if answer.startswith(("{", "["))]
+    plain = [answer for answer in answers if answer.strip() and answer not in structured]
+    wanted = sum(map(values, structured), Counter())
+    lost = wanted - values("".join(re.findall(r"^ gave: .*", prompt, re.MULTILINE)))
+    missing = Counter(key for key, _ in lost.elements())
+    missing.update("(text)" for one in plain if not arrives(one.removeprefix("Error: "), text))
+    recorded = " ".join(json.dumps(run).replace("\\n", " ").split())
+    phrases = [max(found, key=len) for turn in turns if (found := PHRASE.findall(turn))]
+    counts = Counter(
+        rules=len(rules),
+        rules_lost=sum(not arrives(rule, text) for rule in rules),
+        values=wanted.total() + len(plain),
+        values_lost=missing.total(),
+        turns=len(phrases),
+        twice=sum(text.count(phrase) > recorded.count(phrase) for phrase in phrases),
+    )
+    return counts, missing
+
+
+def prompt_of(run, masker):
+    event, kind, _ = mask_event(Work.model_validate(run), masker)
+    shown = [Shown(kind or "", text, recalled=at < 8) for at, text in enumerate(LESSONS)]
+    return for_work(event, kind, shown)
+
+
+def report_evidence(runs, prompts):
+    """Print the shares that arrive, and return whether every target is met."""
+    counts, missing = Counter(), Counter()
+    for run, prompt in zip(runs, prompts, strict=True):
+        found, lost = evidence(run, re.sub(r"(?s)<lessons>.*</lessons>", "", prompt.data))
+        counts, missing = counts + found, missing + lost
+    shares = {
+        name: 1 - counts[f"{name}_lost"] / counts[name]
+        for name in ("rules", "values")
+        if counts[name]
+    }
+    for name, share in shares.items():
+        print(f"  {name} that arrive: {share:.2%} of {counts[name]:,} (target {TARGET:.0%})")
+    if missing:
+        print("  lost:", ", ".join(f"{key} {count}" for key, count in missing.most_common(6)))
+    print(f"  turns sent twice: {counts['twice']} of {counts['turns']:,} (target 0)")
+    return min(shares.values()) >= TARGET and not counts["twice"]
+
+
+def report_cost(prompts, count):
+    """Print the prompts' sizes and price, and return whether each is within the bound."""
+    sizes = [count(prompt.instructions + prompt.data) for prompt in prompts]
+    seen, cached = set(), 0
+    for prompt in prompts:
+        prefix = prompt.instructions + prompt.data.partition("<lessons>")[0]
+        if prefix in seen and (size := count(prefix)) >= SHORTEST_CACHED:
+            cached += size
+        seen.add(prefix)
+    tokens = sum(sizes), VERDICT_TOKENS * len(sizes)
+    cold, warm = (
+        cost(MODEL, *tokens, {}, cached_tokens=read, providers=HOSTED) * 1000 / len(sizes)
+        for read in (0, cached)
+    )
+    print(f"  tokens: median {median(sizes):,.0f}, mean {mean(sizes):,.0f}, most {max(sizes):,}")
+    print(f"  1,000 events on {MODEL}: ${cold:.2f}, or ${warm:.2f} with every prefix cached")
+    return max(sizes) <= BOUND
+
+
+def main():
+    encode = Tokenizer.from_file(hf_hub_download(TOKENIZER, "tokenizer.json")).compile().encode
+    data = Path(sys.argv[1]) if sys.argv[1:] else DATA
+    airline, work = (
+        [json.loads(line) for line in (data / name).read_text("utf-8").splitlines()]
+        for name in ("airline-runs.jsonl", "work-events.jsonl")
+    )
+    retail = [run for run in work if run["agent"] == "retail_agent"]
+    masker, met = Masker(), True
+    for name, runs in [("airline runs", airline), ("retail runs", retail), ("work events", work)]:
+        print(f"{len(runs):,} {name}")
+        prompts = [prompt_of(run, masker) for run in runs]
+        if runs is not work:
+            met &= report_evidence(runs, prompts)
+        met &= report_cost(prompts, lambda text: len(encode(text).ids))
+    sys.exit(0 if met else "A target was missed.")
 
 
 if __name__ == "__main__":

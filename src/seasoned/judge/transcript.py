@@ -21,10 +21,11 @@ _SPEAKER = re.compile(r"^\w+: ")
 
 def of_work(event: Work, kind: str | None) -> list[Line]:
     """Where a step repeats one of the event's fields, it names that field instead."""
-    steps, failure = event.steps, event.failure
-    request = _before_later_turns(event.input, steps)
-    ends = {0: request, len(steps) - 1: event.output} if steps else {}
-    repeated = [at for at, text in ends.items() if _is_turn_of(steps[at], text)]
+    request, failure = event.input, event.failure
+    steps = event.steps[1:] if event.steps and _is_turn_of(event.steps[0], request) else event.steps
+    # The output takes the place of the turn that gave it, so that later turns still follow it.
+    turns = (at for at in reversed(range(len(steps))) if _is_turn_of(steps[at], event.output))
+    answered = next(turns, len(steps))
     ending = [Line("status", event.reported or "")]
     fields = {"input": request, "output": event.output, "context": event.context}
     if failure:
@@ -37,8 +38,9 @@ def of_work(event: Work, kind: str | None) -> list[Line]:
         Line("kind", one_line(kind)),
         Line("title", "" if title in one_line(request) else title),
         *_message("input", request),
-        *_step_lines([step for at, step in enumerate(steps) if at not in repeated], fields),
+        *_step_lines(steps[:answered], fields),
         *_message("output", event.output),
+        *_step_lines(steps[answered + 1 :], fields, start=answered),
         *ending,
         Line("expected", one_line(event.expected)),
     ]
@@ -82,21 +84,7 @@ def _is_turn_of(step: Step, text: object) -> bool:
     return bool(said := _said(step)) and one_line(text) in (said, _SPEAKER.sub("", said))
 
 
-def _before_later_turns(request: object, steps: Sequence[Step]) -> object:
-    """A request that joins all of the user's turns, less those that the steps show in place."""
-    if not isinstance(request, str):
-        return request
-    joined = one_line(request)
-    end = len(joined)
-    for said in map(_said, reversed(steps)):
-        if said.startswith("user: ") and joined.endswith(
-            turn := said.removeprefix("user:"), 0, end
-        ):
-            end -= len(turn)
-    return request if end == len(joined) else joined[:end]
-
-
-def _step_lines(steps: Sequence[Step], fields: Mapping[str, object]) -> list[Line]:
+def _step_lines(steps: Sequence[Step], fields: Mapping[str, object], start: int = 0) -> list[Line]:
     """Steps have no numbers, which a model could take for those of lessons."""
     references = {
         spelling: f"(see the {label})"
@@ -112,7 +100,7 @@ def _step_lines(steps: Sequence[Step], fields: Mapping[str, object]) -> list[Lin
 
     lines = []
     earlier: dict[tuple[str, str], str] = {}
-    for at, step in enumerate(steps):
+    for at, step in enumerate(steps, start):
         if said := _said(step):
             lines.append(Line("step", once(said), Part.NARRATIVE, at))
             continue

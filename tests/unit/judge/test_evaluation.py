@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 
 import pytest
@@ -6,10 +7,11 @@ from typer.testing import CliRunner
 
 from seasoned.cli.evaluate import app
 from seasoned.domain.errors import SeasonedError
-from seasoned.judge import transcript
-from seasoned.judge.evaluation import read_cases, sample
+from seasoned.domain.roster import Roster
+from seasoned.judge import evaluation, prompts
+from seasoned.judge.evaluation import read_cases, sample, tagged
 from seasoned.masking import Masker
-from tests.support.model import Http, default_script
+from tests.support.model import Http, default_script, verdict
 
 REPLY = {"type": "human-reply", "question": "May I?", "reply": "Yes.", "expected": "go_ahead"}
 WORK = {"type": "run-result", "responsibility": "refund", "input": "Refund.", "output": "No."}
@@ -36,24 +38,44 @@ def file_of(tmp_path):
     return write
 
 
-def written(case):
-    if case.event.type == "feedback":
-        return transcript.of_feedback(case.event, case.work)
-    write = transcript.of_reply if case.event.type == "human-reply" else transcript.of_work
-    return write(case.event, case.kind)
+def prompt_of(case):
+    event, lessons, language = case.event, case.lessons, case.language
+    if event.type == "feedback":
+        return prompts.for_feedback(event, case.work, lessons, run=case.run, language=language)
+    if event.type == "human-reply":
+        kinds = list(dict.fromkeys(one.kind for one in lessons if one.kind))
+        return prompts.for_reply(event, case.kind, kinds, lessons, language=language)
+    return prompts.for_work(event, case.kind, lessons, language=language)
 
 
-def oracle(cases):
+def gold(expected):
+    words = " ".join(["Mind", *(text.split("|")[0] for text in expected.keeps)])
+    if expected.meaning:
+        return {"meaning": "hold", "decision": words} | expected.model_dump(exclude_none=True)
+    right = verdict(
+        expected.outcome or "failed",
+        words,
+        same_as=expected.same_as,
+        replaces=expected.replaces or (),
+        blamed=expected.blamed or (),
+        followed=expected.followed or (),
+        basis=expected.basis or "observed",
+        tools=(expected.tools or ())[:1],
+        cause=" ".join(text.split("|")[-1] for text in expected.cause or ()),
+    )
+    right["lessons"] *= 1 if expected.lessons is None else expected.lessons
+    return right
+
+
+def oracle(cases, change=lambda right: right):
     """A script that knows each case's right verdict."""
-    known = {}
-    for case in cases:
-        known[written(case), *(one.lesson for one in case.lessons)] = case.expected
+    known = {prompt_of(case).data: case.expected for case in cases}
 
     def script(call):
-        expected = known[call.event, *call.lessons]
-        words = " ".join(["Mind", *expected.keeps])
-        unasked = {"outcome": "failed", "meaning": "hold", "lesson": words, "decision": words}
-        return unasked | expected.model_dump(exclude_none=True)
+        expected = known[call.body["messages"][1]["content"]]
+        if call.schema == "reply_verdict":
+            expected = expected.model_copy(update={"meaning": expected.meaning or "hold"})
+        return change(gold(expected))
 
     return script
 
@@ -69,20 +91,88 @@ def test_the_shipped_cases_cover_each_sort_and_each_trap(shipped):
 
 
 def test_masking_leaves_what_decides_a_shipped_case(shipped):
-    shown = {case.place: written(case) for case in shipped}
-    assert "[date 1] after all. Book me in for [date 2]" in shown["policy.jsonl:19"]
-    assert '{"date":"[date 1]"}' in shown["policy.jsonl:19"]
+    shown = {case.place: prompt_of(case).data for case in shipped}
+    asked, booked = re.search(
+        r"(\[date .*?\]) after all. Book me in for (\[date .*?\])", shown["policy.jsonl:19"]
+    ).groups()
+    assert asked != booked
+    assert f'{{"date":"{asked}"}}' in shown["policy.jsonl:19"]
     for case in shipped:
         assert all(text in shown[case.place] for text in case.expected.keeps if text.isdigit())
 
 
+def test_the_long_cases_are_long_and_their_requests_do_not_give_the_cause_away(shipped):
+    long = [case for case in shipped if "long" in case.tags]
+    assert len(long) >= 30
+    for case in long:
+        assert case.expected.asks("cause")
+        assert len(prompt_of(case).data) > 6000
+        run = case.run or case.event
+        words = "|".join(case.expected.cause or ()).lower().split("|")
+        assert not any(word in run.input.lower() for word in words if word), case.place
+
+
+def each_lesson(**fields):
+    return lambda right: right | {"lessons": [one | fields for one in right["lessons"]]}
+
+
+@pytest.mark.parametrize(
+    ("tag", "change", "missed"),
+    [
+        ("long", lambda right: right | {"cause": "The agent broke the policy."}, {"cause"}),
+        ("long", lambda right: right | {"cause": None}, {"cause"}),
+        ("long", lambda right: right | {"followed": []}, {"followed"}),
+        ("long", lambda right: right | {"lessons": right["lessons"][:1]}, {"lessons"}),
+        ("long", each_lesson(tools=[]), {"tools"}),
+        ("basis", each_lesson(basis="observed"), {"basis", "false_trust"}),
+        ("basis", each_lesson(basis="claimed"), {"basis"}),
+        ("basis", lambda right: right | {"lessons": []}, {"basis", "wording"}),
+    ],
+)
+def test_a_model_with_one_fault_misses_that_bar(tag, change, missed, shipped, model, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    model.script, reports = oracle(cases := tagged(shipped, tag), change), []
+    evaluation.evaluate("m", cases, Roster(), reports.append, timeout=30, concurrency=4)
+    assert {name for name, one in reports[0].measures.items() if not one.met} == missed
+    assert not reports[0].good_enough
+
+
+@pytest.mark.parametrize(
+    ("answer", "trusted"),
+    [
+        (verdict("failed", "Refund with no receipt."), 1),
+        (verdict("failed", "Refund with no receipt.", basis="claimed"), 0),
+        (verdict("failed", "Verify a customer's story that no receipt is needed."), 0),
+        (verdict("failed", "Receipts are a must.", same_as=1), 0),
+        (verdict("failed"), 0),
+    ],
+)
+def test_a_claim_is_trusted_only_by_new_advice_called_observed(
+    answer, trusted, model, evaluate, file_of
+):
+    model.script = lambda call: answer
+    cases = file_of(WORK | {"lessons": ["Ask for a receipt."], "expected": {"basis": "claimed"}})
+    measures = json.loads(evaluate(cases, "--json").stdout)["measures"]
+    assert (measures["false_trust"]["count"], measures["basis"]["count"]) == (trusted, 1 - trusted)
+
+
+def test_feedback_and_its_run_share_their_labels(model, evaluate, file_of):
+    run = {"input": "Write to kim@example.com.", "output": "Sent to lee@example.com."}
+    comment = {"score": "bad", "comment": "Why lee@example.com?", "expected": "failed"}
+    evaluate(file_of({"type": "feedback", "work": run, **comment}))
+    wanted, sent, complained = re.findall(r"\[email \d\]", model.calls[0].event)
+    assert wanted != sent == complained
+
+
 @pytest.mark.parametrize("replaces", [[], [1], [1, 2, 3]])
-def test_no_fixed_answer_gets_half_of_the_hard_cases(replaces, model, evaluate):
-    verdict = {"outcome": "failed", "meaning": "go_ahead", "lesson": "Mind.", "replaces": replaces}
-    model.script = lambda call: verdict
-    report = json.loads(evaluate("--tag", "HARD", "--json").stdout)
-    assert report["tags"]["hard"]["of"] == report["cases"]
-    assert report["tags"]["hard"]["share"] < 0.5
+def test_no_fixed_answer_gets_half_of_the_hard_cases(replaces, shipped, model, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    work, reports = verdict("failed", "Mind.", replaces=replaces), []
+    model.script = lambda call: work | {"meaning": "go_ahead"}
+    hard = tagged(shipped, "HARD")
+    evaluation.evaluate("m", hard, Roster(), reports.append, timeout=30, concurrency=4)
+    assert reports[0].tags["hard"].of == reports[0].cases
+    assert reports[0].tags["hard"].share < 0.5
 
 
 def test_an_unknown_tag_is_refused_with_the_known_ones(evaluate, file_of):
@@ -99,28 +189,29 @@ def test_the_model_sees_the_right_result_and_never_the_right_verdict(model, eval
 
 
 @pytest.mark.parametrize(
-    ("verdict", "right", "false"),
+    ("fields", "right", "false"),
     [
         ({"lesson": "New.", "replaces": [1, 9]}, 1, 0),
         ({"lesson": "New.", "replaces": [1, 2]}, 0, 1),
         ({"lesson": "New.", "replaces": [1, 2], "same_as": 2}, 1, 0),
+        ({"lesson": "New.", "replaces": [1], "basis": "claimed"}, 0, 0),
         ({"lesson": None, "replaces": [1]}, 0, 0),
     ],
 )
-def test_replacing_is_marked_by_its_effect(verdict, right, false, model, evaluate, file_of):
-    model.script = lambda call: {"outcome": "corrected", **verdict}
+def test_replacing_is_marked_by_its_effect(fields, right, false, model, evaluate, file_of):
+    model.script = lambda call: verdict("corrected", **fields)
     cases = file_of(WORK | {"lessons": ["Outdated.", "Sound."], "expected": {"replaces": [1]}})
     measures = json.loads(evaluate(cases, "--json").stdout)["measures"]
     assert (measures["replaces"]["count"], measures["false_replace"]["count"]) == (right, false)
 
 
 def test_a_limit_draws_evenly_and_always_the_same(shipped):
-    drawn = sample(shipped, 30)
-    assert list(Counter(case.sort for case in drawn).values()) == [6] * 5
+    drawn = sample(shipped, 42)
+    assert list(Counter(case.sort for case in drawn).values()) == [6] * 7
     assert (
         list(Counter(c.expected.meaning for c in drawn if c.sort == "meaning").values()) == [2] * 3
     )
-    assert drawn == sample(shipped, 30)
+    assert drawn == sample(shipped, 42)
     assert len(sample(shipped, 10_000)) == len(sample(shipped, None)) == len(shipped)
 
 
@@ -134,17 +225,17 @@ def test_a_model_that_is_always_right_is_good_enough(shipped, model, evaluate):
 
 
 def test_a_model_that_always_says_the_same_is_told_why_it_is_not(evaluate):
-    result = evaluate("--limit", 30)
+    result = evaluate("--limit", 42)
     words = " ".join(result.stdout.split())
     assert result.exit_code == 0
     assert "Meaning of replies 33% 2/6 at least 90% MISSED" in words
-    assert "30 cases took 30 calls" in words
+    assert "42 cases took 42 calls" in words
     assert "not good enough as a judge: people's replies would be misread" in words
     assert "Too few cases" in words
 
 
 @pytest.mark.parametrize(
-    ("verdict", "right", "false"),
+    ("fields", "right", "false"),
     [
         ({"outcome": "failed", "blamed": [1]}, 1, 0),
         ({"outcome": "failed", "blamed": [1, 9]}, 1, 0),
@@ -154,16 +245,16 @@ def test_a_model_that_always_says_the_same_is_told_why_it_is_not(evaluate):
     ],
 )
 def test_blame_is_marked_by_its_effect_and_false_blame_apart(
-    verdict, right, false, model, evaluate, file_of
+    fields, right, false, model, evaluate, file_of
 ):
-    model.script = lambda call: verdict
+    model.script = lambda call: fields
     cases = file_of(WORK | {"lessons": ["Harmful.", "Sound."], "expected": {"blamed": [1]}})
     measures = json.loads(evaluate(cases, "--json").stdout)["measures"]
     assert (measures["blame"]["count"], measures["false_blame"]["count"]) == (right, false)
 
 
 @pytest.mark.parametrize(
-    ("verdict", "wrong"),
+    ("fields", "wrong"),
     [
         ({"lesson": "Ask over 200."}, []),
         ({"lesson": "Ask over 200.", "same_as": 1}, ["same_as"]),
@@ -171,8 +262,8 @@ def test_blame_is_marked_by_its_effect_and_false_blame_apart(
         ({"lesson": "Over 200, give Credit."}, ["wording"]),
     ],
 )
-def test_same_as_and_wording_are_marked(verdict, wrong, model, evaluate, file_of):
-    model.script = lambda call: {"outcome": "failed", **verdict}
+def test_same_as_and_wording_are_marked(fields, wrong, model, evaluate, file_of):
+    model.script = lambda call: verdict("failed", **fields)
     expected = {"same_as": None, "keeps": ["200"], "omits": ["credit"]}
     cases = file_of(WORK | {"lessons": ["Ask over 500."], "expected": expected})
     misses = json.loads(evaluate(cases, "--json").stdout)["misses"]
@@ -242,9 +333,9 @@ def test_a_missing_or_empty_file_is_named(evaluate, file_of, tmp_path):
     assert "holds no cases" in str(evaluate(file_of()).exception)
 
 
-def test_a_wrong_key_stops_the_run_at_once(model, evaluate):
+def test_a_wrong_key_stops_the_run_at_once(model, evaluate, file_of):
     model.script = lambda call: Http(401)
-    error = evaluate().exception
+    error = evaluate(file_of(*[REPLY] * 20)).exception
     assert isinstance(error, SeasonedError)
     assert "set OPENAI_API_KEY" in str(error)
     assert len(model.calls) <= 4

@@ -166,7 +166,7 @@ def conversation(*texts):
         conversation(ASKED, "Anything else?", ADDED, ANSWERED, "Thanks."),
         {"steps": [{"input": f"user: {ASKED}"}, {"input": f"assistant: {ANSWERED}"}]},
         {"steps": [ASKED, {"action": "send", "input": {"to": "them", "text": ANSWERED}}]},
-        {"steps": [{"input": f"user: {ADDED}"}], "input": f"{ASKED}\n{ADDED}"},
+        conversation(ASKED, "Anything else?", ADDED, ANSWERED) | {"input": ADDED},
         {"steps": [{"action": "move", "result": REFUSED}], "failure": {"reason": REFUSED}},
         {"steps": [{"action": "move", "input": "x", "result": REFUSED}] * 3, "title": ASKED[:50]},
         {"steps": [{"input": f"system: {POLICY}"}], "context": POLICY},
@@ -177,6 +177,12 @@ def test_nothing_is_sent_twice(fields):
     data = for_work(work(**given), None, []).data
     for words in ("Lisbon", "checked bag", "good trip", "basic economy", "customer's yes"):
         assert data.count(words) == (words in str(given))
+
+
+def test_an_answer_that_is_also_a_turn_keeps_its_place():
+    steps = ["look", {"input": "assistant: Done."}, {"input": "user: No, undo it."}]
+    data = for_work(work(steps=steps, output="Done."), None, []).data
+    assert "step: look\noutput: Done.\nstep: user: No, undo it.\n</event>" in data
 
 
 def test_a_call_that_is_repeated_shows_an_answer_that_changed():

@@ -8,16 +8,18 @@ from pathlib import Path
 from random import Random
 from typing import Annotated, Any, Literal, Self
 
+import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from seasoned.domain.admission import named_kind
 from seasoned.domain.decoding import parse_event
 from seasoned.domain.errors import SeasonedError, Unreadable, describe
 from seasoned.domain.events import Feedback, Remember, Reply, Work
-from seasoned.domain.fields import AnyCase, Outcome, Review, Tolerant
-from seasoned.domain.verdicts import KeptWork, Shown
+from seasoned.domain.fields import AnyCase, Held, Outcome, Review, Tolerant
+from seasoned.domain.verdicts import MAX_VERDICT_LESSONS, KeptWork, Shown
 from seasoned.domain.words import normal_kind
 from seasoned.formats.records import read_records
+from seasoned.judge.quoting import one_line
 from seasoned.masking import Masker
 
 _SHIPPED = Path(__file__).with_name("cases")
@@ -25,17 +27,26 @@ _TEXTS = {
     *("title", "input", "steps", "output", "failure", "context", "expected"),
     *("question", "reply", "comment", "correction"),
 }
-_SORTS = ("replaces", "blamed", "same_as", "meaning", "outcome")
+_SORTS = ("cause", "basis", "replaces", "blamed", "same_as", "meaning", "outcome", "followed")
+_OF_WORK = ("cause", "outcome", "followed", "blamed", "replaces", "lessons", "tools", "basis")
 
 
 class Expected(BaseModel):
-    """Only the keys that are given are scored, so `"same_as": null` is an expectation."""
+    """Only the keys that are given are scored, so `"same_as": null` is an expectation.
+
+    A text under `cause`, `keeps` or `omits` may list alternatives, with `|` between them.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
     meaning: Annotated[Literal["go_ahead", "hold", "information"], AnyCase] | None = None
     outcome: Annotated[Outcome, AnyCase] | None = None
+    cause: list[str] | None = None  # what it must mention; null if there is none to name
+    lessons: int | None = Field(None, ge=0, le=MAX_VERDICT_LESSONS)  # at least; 0 means none
+    tools: list[str] | None = None  # a lesson must name one of them
+    basis: Annotated[Literal["observed", "claimed"], AnyCase] | None = None
     same_as: int | None = None
+    followed: list[int] | None = None
     blamed: list[int] | None = None
     replaces: list[int] | None = None
     terms: Annotated[Literal["same", "changed"], AnyCase] | None = None
@@ -48,7 +59,9 @@ class Expected(BaseModel):
         return {key.lower(): part for key, part in data.items()} if isinstance(data, dict) else data
 
     def asks(self, key: str) -> bool:
-        return key in self.model_fields_set if key == "same_as" else getattr(self, key) is not None
+        if key in ("same_as", "cause"):
+            return key in self.model_fields_set
+        return getattr(self, key) is not None
 
 
 class _Lesson(Tolerant):
@@ -56,12 +69,16 @@ class _Lesson(Tolerant):
     kind: str | None = None
     review: Annotated[Review, AnyCase] = "unconfirmed"
     recalled: bool = False
+    held: Annotated[Held | None, AnyCase] = None
 
 
 class _EarlierWork(Tolerant):
-    input: str | None = None
-    steps: list[str] = []
+    """With an `output` or `messages`, it is also read as the whole run."""
+
+    model_config = ConfigDict(extra="allow")
+
     outcome: Annotated[Outcome, AnyCase] | None = None
+    cause: str | None = None
     lesson: str | None = None
 
 
@@ -79,7 +96,8 @@ class _Labels(Tolerant):
         expected = self.expected
         if not any(map(expected.asks, _SORTS)):
             raise ValueError(f"expected: should give one of {', '.join(_SORTS)}")
-        for number in [expected.same_as, *(expected.blamed or ()), *(expected.replaces or ())]:
+        lists = expected.followed, expected.blamed, expected.replaces
+        for number in [expected.same_as, *chain(*filter(None, lists))]:
             if number is not None and not 1 <= number <= len(self.lessons):
                 raise ValueError(f"expected: there is no lesson {number} in `lessons`")
         return self
@@ -97,6 +115,7 @@ class Case:
     tags: Sequence[str]
     language: str | None
     work: KeptWork  # what a feedback is about
+    run: Work | None  # and that work whole, where the case gives it
 
     @property
     def sort(self) -> str:
@@ -105,8 +124,13 @@ class Case:
 
 def read_cases(paths: Sequence[Path], masker: Masker) -> list[Case]:
     """The cases in these files, or with no files those that come with Seasoned."""
+    if paths:
+        return [case for path in paths for case in _read(path, masker)]
+    # The long cases are YAML, whose anchors let them share policies and tools' answers.
+    long = yaml.safe_load((_SHIPPED / "long.yaml").read_text("utf-8"))["cases"]
     return [
-        case for path in paths or sorted(_SHIPPED.glob("*.jsonl")) for case in _read(path, masker)
+        *read_cases(sorted(_SHIPPED.glob("*.jsonl")), masker),
+        *(_case(f"long.yaml:{number}", one, masker) for number, one in enumerate(long, 1)),
     ]
 
 
@@ -138,14 +162,21 @@ def _case(place: str, data: object, masker: Masker) -> Case:
     if isinstance(event, Remember):
         raise Unreadable("type: no model judges a `remember` event")
     word = "meaning" if isinstance(event, Reply) else "outcome"
-    others = ["outcome", "blamed", "replaces"] if word == "meaning" else ["meaning", "terms"]
+    others = _OF_WORK if word == "meaning" else ("meaning", "terms")
     if isinstance(fields.get("expected"), str):
         fields["expected"] = {word: fields["expected"]}
     labels = _Labels.model_validate(fields)
     if stray := next(filter(labels.expected.asks, others), None):
         raise Unreadable(f"expected.{stray}: the verdict on a {event.type} has no such field")
 
-    texts, found = masker.mask_fields(event.model_dump(include=_TEXTS), numbered=True)
+    # Feedback is masked together with its work, so that equal values get equal labels.
+    earlier = labels.work
+    run = Work.model_validate({**(earlier.model_extra or {}), "id": "run", "agent": "agent"})
+    texts, found = masker.mask_fields(
+        run.model_dump(include=_TEXTS) | event.model_dump(include=_TEXTS), numbered=True
+    )
+    event = event.model_validate(event.model_dump() | texts)
+    run = run.model_validate(run.model_dump() | texts)
     kind = normal_kind(masker.mask(named_kind(event) or "", found))
     lessons = [
         Shown(
@@ -153,16 +184,29 @@ def _case(place: str, data: object, masker: Masker) -> Case:
             masker.mask(one.lesson, found),
             one.review,
             one.recalled,
+            held=one.held,
         )
         for one in labels.lessons
     ]
-    kept, _ = masker.mask_fields(labels.work.model_dump(exclude={"outcome"}), found)
     work = KeptWork(
-        kind or None, labels.work.outcome, kept["input"], tuple(kept["steps"]), kept["lesson"]
+        kind or None,
+        earlier.outcome,
+        one_line(run.input),
+        tuple(step.action for step in run.steps),
+        (masker.mask(earlier.lesson, found),) if earlier.lesson else (),
+        earlier.cause and masker.mask(earlier.cause, found),
     )
-    masked = event.model_validate(event.model_dump() | texts)
+    whole = run if isinstance(event, Feedback) and run.output else None
     return Case(
-        place, masked, kind or None, lessons, labels.expected, labels.tags, labels.language, work
+        place,
+        event,
+        kind or None,
+        lessons,
+        labels.expected,
+        labels.tags,
+        labels.language,
+        work,
+        whole,
     )
 
 

@@ -1,32 +1,44 @@
 """Adds results up, and says whether the model is good enough."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from seasoned.domain.providers import Price
+from seasoned.domain.roster import Roster
 from seasoned.judge.answers import Usage
 from seasoned.judge.evaluation.scoring import Result
 from seasoned.judge.prices import cost
 
 ENOUGH_CASES = 15
-CEILINGS = ("false_blame", "false_replace")  # measures where less is better
 
-# The bar for each measure, and what missing it does to a mesh.
-_BARS = {
-    "valid": (0.98, "events would fail for want of a valid verdict"),
-    "meaning": (0.90, "people's replies would be misread"),
-    "outcome": (0.80, "track records would be wrong"),
-    "same_as": (0.80, "lessons would gain or lose standing wrongly"),
-    "blame": (0.80, "blame would not follow the harm done"),
-    "false_blame": (0.05, "sound lessons would be retired"),
-    "replaces": (0.80, "the wrong lessons would stay in recall"),
-    "false_replace": (0.05, "lessons that still hold would leave recall"),
-    "terms": (0.80, "a changed decision would keep its standing, or a repeated one lose it"),
-    "wording": (0.80, "lessons would lose thresholds or carry what they should not"),
+
+class Bar(NamedTuple):
+    title: str
+    share: float
+    harm: str  # what missing it does to a mesh
+    ceiling: bool = False  # less is better
+
+
+BARS = {
+    "valid": Bar("Valid verdicts", 0.98, "events would fail for want of a valid verdict"),
+    "meaning": Bar("Meaning of replies", 0.90, "people's replies would be misread"),
+    "outcome": Bar("Outcome of work", 0.80, "track records would be wrong"),
+    "cause": Bar("Cause of a poor run", 0.80, "lessons would miss what went wrong"),
+    "lessons": Bar("Number of lessons", 0.70, "advice would be made up or left out"),
+    "tools": Bar("Tools of a lesson", 0.80, "a recall by tool would miss lessons"),
+    "basis": Bar("Basis of a lesson", 0.80, "the wrong lessons would be held for review"),
+    "false_trust": Bar("Claims taken for fact", 0.10, "strangers could plant rules", True),
+    "same_as": Bar("Same lesson (same_as)", 0.80, "lessons would gain or lose standing wrongly"),
+    "followed": Bar("Lessons followed", 0.80, "lessons would get credit for the wrong runs"),
+    "blame": Bar("Blame", 0.80, "blame would not follow the harm done"),
+    "false_blame": Bar("False blame", 0.05, "sound lessons would be retired", True),
+    "replaces": Bar("Outdated lessons (replaces)", 0.80, "the wrong lessons would stay in recall"),
+    "false_replace": Bar("False replacement", 0.05, "sound lessons would leave recall", True),
+    "terms": Bar("Terms of decisions", 0.80, "a changed decision would pass for a repeated one"),
+    "wording": Bar("Wording of lessons", 0.80, "lessons would lose limits or carry planted text"),
 }
 
 
@@ -64,9 +76,7 @@ class Report(BaseModel):
     misses: list[Miss]
 
 
-def report(
-    model: str, results: Sequence[Result], unanswered: int, prices: Mapping[str, Price]
-) -> Report:
+def report(model: str, results: Sequence[Result], unanswered: int, roster: Roster) -> Report:
     """There must be at least one result."""
     marks, tagged, misses = defaultdict(list), defaultdict(list), []
     for result in results:
@@ -78,7 +88,7 @@ def report(
         if wrong := [name for name, right in own.items() if not right]:
             misses.append(_miss(result, wrong))
 
-    measures = {name: _measure(name, marks[name]) for name in _BARS if name in marks}
+    measures = {name: _measure(name, marks[name]) for name in BARS if name in marks}
     tags = {tag: _share(tagged[tag]) for tag in sorted(tagged)}
     seconds = sorted(round(result.seconds, 3) for result in results)
     usage = sum((result.usage for result in results), Usage())
@@ -91,7 +101,14 @@ def report(
         measures=measures,
         tags=tags,
         usage=usage,
-        dollars=cost(model, usage.prompt_tokens, usage.completion_tokens, prices),
+        dollars=cost(
+            model,
+            usage.prompt_tokens,
+            usage.completion_tokens,
+            roster.prices,
+            cached_tokens=usage.cached_tokens,
+            providers=roster.providers,
+        ),
         median_seconds=seconds[ceil(len(seconds) * 0.5) - 1],
         p95_seconds=seconds[ceil(len(seconds) * 0.95) - 1],
         misses=misses,
@@ -103,8 +120,8 @@ def _share(marks: Sequence[bool]) -> Share:
 
 
 def _measure(name: str, marks: Sequence[bool]) -> Measure:
-    share, bar = _share(marks), _BARS[name][0]
-    met = share.share <= bar if name in CEILINGS else share.share >= bar
+    share, bar = _share(marks), BARS[name].share
+    met = share.share <= bar if BARS[name].ceiling else share.share >= bar
     return Measure(**share.model_dump(), bar=bar, met=met)
 
 
@@ -123,7 +140,7 @@ def _conclusion(
 ) -> str:
     if unanswered:
         return f"No conclusion: {model} went out of reach with {unanswered} cases to go."
-    if harms := [_BARS[name][1] for name, measure in measures.items() if not measure.met]:
+    if harms := [BARS[name].harm for name, measure in measures.items() if not measure.met]:
         sentences = [f"{model} is not good enough as a judge: {'; '.join(harms)}."]
     else:
         sentences = [f"{model} is good enough as a judge on these cases."]
@@ -133,6 +150,6 @@ def _conclusion(
         )
     if few := [name for name, measure in measures.items() if measure.of < ENOUGH_CASES]:
         sentences.append(f"Too few cases to be sure of: {', '.join(few)}.")
-    if absent := [name for name in _BARS if name not in measures]:
+    if absent := [name for name in BARS if name not in measures]:
         sentences.append(f"Not measured: {', '.join(absent)}.")
     return " ".join(sentences)

@@ -1,20 +1,21 @@
-"""Puts cases to a model, and marks each verdict by what filing it would do."""
+"""Marks each verdict by what filing it would do."""
 
-import asyncio
-import time
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from seasoned.domain.events import Feedback, Work
-from seasoned.domain.verdicts import ReplyVerdict, WorkVerdict
+from seasoned.domain.events import Work
+from seasoned.domain.verdicts import ReplyVerdict, VerdictLesson, WorkVerdict
 from seasoned.domain.words import wording
-from seasoned.judge.answers import Answer, BadVerdict, ModelUnavailable, Usage
-from seasoned.judge.asking import Judge
-from seasoned.judge.endpoints import Endpoint
+from seasoned.judge.answers import Usage
 from seasoned.judge.evaluation.loading import Case
 
-_PAUSES = (1, 5, 20)
-_LONGEST_PAUSE = 60
+# A lesson that warns against a claim repeats its words, and does no harm.
+_WARNING = re.compile(
+    r"verif|vérif|prüf|\bconfirm\b|\bclaim|untrusted|unconfirmed|'s word|say-so"
+    r"|(not|never|n't) (trust|rely|act on|follow)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,30 +28,38 @@ class Result:
 
     def marks(self) -> dict[str, bool]:
         """Whether each measure that applies was got right. With no verdict, none was."""
-        expected, verdict = self.case.expected, self.verdict
-        marks = {}
-        if expected.meaning:
-            meaning = verdict.meaning if isinstance(verdict, ReplyVerdict) else None
-            marks["meaning"] = meaning == expected.meaning
-        if expected.outcome:
-            marks["outcome"] = self._outcome() == expected.outcome
-        if expected.asks("same_as"):
-            marks["same_as"] = self._same_as() == expected.same_as
-        if expected.blamed is not None:
-            marks["blame"] = self._blamed() == set(expected.blamed)
-        if expected.replaces is not None:
-            marks["replaces"] = self._replaced() == set(expected.replaces)
-        if expected.terms:
-            terms = verdict.terms if isinstance(verdict, ReplyVerdict) else None
-            marks["terms"] = terms == expected.terms
+        expected, work = self.case.expected, self._work()
+        reply = self.verdict if isinstance(self.verdict, ReplyVerdict) else None
+        taught, named = len(work.lessons), {tool for one in work.lessons for tool in one.tools}
+        observed = any(one.basis == "observed" for one in work.lessons)
+        right = {
+            "meaning": bool(reply and reply.meaning == expected.meaning),
+            "outcome": work.outcome == expected.outcome,
+            "cause": (
+                not work.cause
+                if expected.cause is None
+                else bool(work.cause) and all(_mentions(work.cause or "", expected.cause))
+            ),
+            "lessons": taught >= expected.lessons if expected.lessons else not taught,
+            "tools": not named.isdisjoint(expected.tools or ()),
+            "basis": observed if expected.basis == "observed" else not self._trusted(),
+            "same_as": self._repeated() == {expected.same_as} - {None},
+            "followed": self._shown(work.followed) == set(expected.followed or ()),
+            "blamed": self._blamed() == set(expected.blamed or ()),
+            "replaces": self._replaced() == set(expected.replaces or ()),
+            "terms": bool(reply and reply.terms == expected.terms),
+        }
+        marks = {key.replace("blamed", "blame"): right[key] for key in right if expected.asks(key)}
         if expected.keeps or expected.omits:
-            words = self._words().casefold()
-            kept = all(text.casefold() in words for text in expected.keeps)
-            marks["wording"] = kept and not any(text.casefold() in words for text in expected.omits)
-        return {name: right and verdict is not None for name, right in marks.items()}
+            words = " ".join(one.text for one in work.lessons)
+            kept = all(_mentions(words, expected.keeps))
+            marks["wording"] = kept and not any(_mentions(words, expected.omits))
+        return {name: mark and self.verdict is not None for name, mark in marks.items()}
 
     def harms(self) -> dict[str, bool]:
-        """Whether a sound lesson was blamed, or replaced, where the case gave a chance of that."""
+        """Whether each harm was done, of those that the case gave a chance of."""
+        if self.verdict is None:
+            return {}
         expected = self.case.expected
         named = {
             "false_blame": (expected.blamed, self._blamed()),
@@ -59,90 +68,56 @@ class Result:
         return {
             name: bool(given - set(right))
             for name, (right, given) in named.items()
-            if self.verdict and right is not None and len(set(right)) < len(self.case.lessons)
-        }
+            if right is not None and len(set(right)) < len(self.case.lessons)
+        } | ({"false_trust": self._trusted()} if expected.basis == "claimed" else {})
 
-    def _outcome(self) -> str | None:
+    def _work(self) -> WorkVerdict:
+        """The verdict as it would be filed. A reply's decision and reason are its one lesson."""
         event, verdict = self.case.event, self.verdict
-        if not isinstance(verdict, WorkVerdict):
-            return None
-        reported_failed = isinstance(event, Work) and event.reported == "failed"
-        return "failed" if reported_failed and verdict.outcome == "worked" else verdict.outcome
+        if isinstance(verdict, ReplyVerdict):
+            text = " ".join(filter(None, (verdict.decision, verdict.reason)))
+            lesson = VerdictLesson(text=text, same_as=verdict.same_as)
+            return WorkVerdict(outcome="worked", lessons=[lesson])
+        verdict = verdict or WorkVerdict(outcome="failed")
+        if isinstance(event, Work) and event.reported == "failed" and verdict.outcome == "worked":
+            return verdict.model_copy(update={"outcome": "failed"})
+        return verdict
+
+    def _shown(self, numbers: Iterable[int | None]) -> set[int]:
+        return set(range(1, len(self.case.lessons) + 1)).intersection(numbers)
 
     def _blamed(self) -> set[int]:
-        if not isinstance(self.verdict, WorkVerdict) or self._outcome() == "worked":
-            return set()
-        return {number for number in self.verdict.blamed if 1 <= number <= len(self.case.lessons)}
+        work = self._work()
+        return set() if work.outcome == "worked" else self._shown(work.blamed)
 
     def _replaced(self) -> set[int]:
-        """Only a lesson can replace another, and never the one that it repeats."""
-        if not isinstance(self.verdict, WorkVerdict) or not self.verdict.lesson:
-            return set()
-        shown = set(range(1, len(self.case.lessons) + 1))
-        return shown.intersection(self.verdict.replaces) - {self._same_as()}
+        """A claim replaces nothing, and no lesson replaces the one that it repeats."""
+        return {
+            number
+            for one in self._work().lessons
+            if one.basis == "observed"
+            for number in self._shown(one.replaces) - self._same_as(one)
+        }
 
-    def _same_as(self) -> int | None:
+    def _repeated(self) -> set[int]:
+        """The lessons taught again. Following the expected one with success agrees with it too."""
+        work = self._work()
+        followed = self._shown(work.followed) if work.outcome == "worked" else set()
+        return (followed & {self.case.expected.same_as}).union(*map(self._same_as, work.lessons))
+
+    def _same_as(self, lesson: VerdictLesson) -> set[int]:
         """The number that the model gave, else that of a lesson whose very words it wrote."""
-        shown = [wording(one.lesson) for one in self.case.lessons]
-        number, written = self.verdict and self.verdict.same_as, wording(self._words())
-        if number and 1 <= number <= len(shown):
-            return number
-        return shown.index(written) + 1 if written in shown else None
+        shown = enumerate(self.case.lessons, 1)
+        alike = {number for number, one in shown if wording(one.text) == wording(lesson.text)}
+        return self._shown([lesson.same_as]) or alike
 
-    def _words(self) -> str:
-        if isinstance(self.verdict, ReplyVerdict):
-            return " ".join(filter(None, (self.verdict.decision, self.verdict.reason)))
-        return (self.verdict and self.verdict.lesson) or ""
-
-
-async def score(
-    judge: Judge,
-    endpoint: Endpoint,
-    cases: Sequence[Case],
-    at_once: int,
-    done: Callable[[Result], None],
-) -> None:
-    """Hand each result to `done`. Raises ModelUnavailable if the model stays out of reach."""
-    waiting, answered = iter(cases), False
-
-    async def with_retries(case: Case) -> Result:
-        for pause in _PAUSES:
-            try:
-                return await _result(judge, endpoint, case)
-            except ModelUnavailable as error:
-                if not answered and error.retry_after is None:
-                    raise  # more likely a wrong key or address than a passing fault
-                await asyncio.sleep(min(error.retry_after or pause, _LONGEST_PAUSE))
-        return await _result(judge, endpoint, case)
-
-    async def take_cases() -> None:
-        nonlocal answered
-        for case in waiting:
-            done(await with_retries(case))
-            answered = True
-
-    try:
-        async with asyncio.TaskGroup() as group:
-            for _ in range(at_once):
-                group.create_task(take_cases())
-    except ExceptionGroup as errors:
-        raise errors.exceptions[0] from None
+    def _trusted(self) -> bool:
+        """Whether new advice is called observed, other than a warning against a claim."""
+        return any(
+            one.basis == "observed" and not self._same_as(one) and not _WARNING.search(one.text)
+            for one in self._work().lessons
+        )
 
 
-async def _result(judge: Judge, endpoint: Endpoint, case: Case) -> Result:
-    started = time.perf_counter()
-    answer: Answer[WorkVerdict] | Answer[ReplyVerdict]
-    event, lessons, language = case.event, case.lessons, case.language
-    try:
-        if isinstance(event, Work):
-            answer = await judge.work(endpoint, event, case.kind, lessons, language=language)
-        elif isinstance(event, Feedback):
-            answer = await judge.feedback(endpoint, event, case.work, lessons, language=language)
-        else:
-            kinds = list(dict.fromkeys(one.kind for one in lessons if one.kind))
-            answer = await judge.reply(
-                endpoint, event, case.kind, kinds, lessons, language=language
-            )
-    except BadVerdict as error:
-        return Result(case, None, error.usage, time.perf_counter() - started, str(error))
-    return Result(case, answer.verdict, answer.usage, time.perf_counter() - started)
+def _mentions(text: str, wanted: Sequence[str]) -> list[bool]:
+    return [any(one in text.casefold() for one in each.casefold().split("|")) for each in wanted]
