@@ -22,7 +22,7 @@ import numpy as np
 
 from seasoned.domain.words import normal_kind
 from seasoned.masking import Masker
-from seasoned.recall.document import Document
+from seasoned.recall.document import Document, Search
 from seasoned.recall.embedder import load_embedder
 from seasoned.recall.index import Index
 from seasoned.recall.terms import telling, words
@@ -32,6 +32,7 @@ ROOT = Path(__file__).resolve().parents[1]
 BANKING = ROOT.parent / "shared/data/recall.jsonl"
 WORK = ROOT.parent / "shared/data/work-events.jsonl"
 KINDS = ROOT / "tests/unit/recall/data/kinds.csv"
+LANGUAGES = KINDS.with_name("languages.csv")
 SEEN = datetime(2026, 1, 1, tzinfo=UTC)
 GENERIC_LESSON = "Handled the customer's request and confirmed that it was resolved."
 OFF_TOPIC_AGENTS = 10
@@ -70,9 +71,6 @@ class Corpus:
 
         return Corpus(self.documents, [(spoil(text), *rest) for text, *rest in self.queries])
 
-    def texts(self):
-        return {t for d in self.documents for t in d.texts} | {q[0] for q in self.queries}
-
 
 @dataclass(frozen=True)
 class Scenario:
@@ -105,6 +103,14 @@ def unrelated_kinds(off_topic):
         for kind, lesson, *cases, _ in rows
     ]
     return Corpus(documents, [as_query(row[-1], row[0]) for row in rows] + off_topic)
+
+
+def in_language(language):
+    """A small model-written desk, with queries on and off its subject in the same language."""
+    with LANGUAGES.open(encoding="utf-8", newline="") as file:
+        rows = [row[1:] for row in csv.reader(file, delimiter="|") if row[0] == language]
+    documents = [Document(k, (k,), lesson, (case,), SEEN) for k, lesson, case, *_ in rows if k]
+    return Corpus(documents, [as_query(text, row[0] or None) for row in rows for text in row[3:]])
 
 
 def office_tasks(off_topic):
@@ -150,6 +156,7 @@ def scenarios(bank):
         Scenario("paraphrases, 3 kinds, 3 cases", wide, 3),
         Scenario("paraphrases, 3 kinds, lesson only", wide.with_cases(0), 3),
         Scenario("paraphrases, 1 kind, 1 case", wide.with_cases(1), 1),
+        *(Scenario(f"4 kinds, in {code}", in_language(code)) for code in ("en", "de", "es", "fr")),
     ]
 
 
@@ -171,7 +178,7 @@ def as_query(text, kind):
     return MASKER.mask(text), kind, zlib.crc32(text.encode()) % 2 == 1
 
 
-def outcomes(scenario, vectors):
+def outcomes(scenario, vectors, searches):
     """For each search: whether it is held out, the right kind, and the first answer."""
     documents = list(scenario.corpus.documents)
     random.Random(0).shuffle(documents)
@@ -184,7 +191,7 @@ def outcomes(scenario, vectors):
         kinds = {document.id for document in own}
         for query, kind, held_out in scenario.corpus.queries:
             if kind in kinds or (kind is None and agent < OFF_TOPIC_AGENTS):
-                found = index.search(query, vectors.get(query) if scenario.embedded else None)
+                found = index.search(searches[query] if scenario.embedded else Search(query))
                 yield held_out, kind, found[0][0] if found else None
 
 
@@ -223,10 +230,8 @@ async def speed(embedder, bank, vectors):
     for query in [text for text, kind, _ in bank.queries if kind]:
         put = cpu_ms(index.put, episode(rng.randrange(500)), vectors)
         start = time.process_time()
-        (vector,) = await embedder.embed([query])
-        times.append(
-            (put, 1000 * (time.process_time() - start), cpu_ms(index.search, query, vector))
-        )
+        search = await embedder.embed_query(query)
+        times.append((put, 1000 * (time.process_time() - start), cpu_ms(index.search, search)))
     put, embed, search = np.median(times, axis=0)
     print(
         f"\n500 episodes of 16 cases: {index.nbytes / 1e6:.1f} MB, put {put:.2f} ms, then search"
@@ -251,13 +256,15 @@ async def main():
     embedder = await load_embedder(load(Settings))
     bank = banking()
     every = scenarios(bank)
-    texts = sorted(set().union(*(scenario.corpus.texts() for scenario in every)))
+    texts = sorted({text for one in every for d in one.corpus.documents for text in d.texts})
     # Vectors are stored at half precision.
     rows = (await embedder.embed(texts)).astype(np.float16) if embedder else ()
     vectors = {text: row.astype(np.float32) for text, row in zip(texts, rows, strict=False)}
+    queries = {query for one in every for query, *_ in one.corpus.queries}
+    searches = {q: await embedder.embed_query(q) if embedder else Search(q) for q in queries}
     print(f"{'hit@1, then silence off topic':38}{'tuning':15}{'held out':15}all")
     for scenario in every:
-        results = list(outcomes(scenario, vectors))
+        results = list(outcomes(scenario, vectors, searches))
         tuning = [result for result in results if not result[0]]
         held_out = [result for result in results if result[0]]
         print(f"{scenario.name:38}" + "   ".join(map(figures, (tuning, held_out, results))))

@@ -92,6 +92,8 @@ class Settings(KafkaSettings):
     )
     embedder_url: _Url | None = None
     embedder_key: SecretStr | None = None
+    embedder_query_prefix: str = Field("", description="Put before a query, such as `query:`.")
+    embedder_document_prefix: str = Field("", description="Put before each lesson and case.")
 
     schema_registry_url: _Url | None = None
     schema_registry_username: str | None = None

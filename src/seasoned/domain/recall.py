@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, model_validator
 
 from seasoned.domain import episode as stored
-from seasoned.domain.conversation import request_text
+from seasoned.domain.conversation import latest_turn_and_error, request_text
 from seasoned.domain.fields import (
     DEFAULT_TENANT,
     NO_NUL,
@@ -17,6 +17,7 @@ from seasoned.domain.fields import (
     Review,
     Source,
     Tolerant,
+    lower_keys,
 )
 
 MAX_QUERY_CHARS = 8000
@@ -114,16 +115,25 @@ def view(episode: stored.Episode, agent: str, score: float | None = None) -> Epi
 
 
 class RecallQuery(Tolerant):
-    """With neither `query` nor `kind`, the latest of every kind come back."""
+    """With no `query`, `kind` or `tools`, the latest of every kind come back."""
 
     query: _Query = Field(None, description="The work at hand, in words or as a chat request.")
+    latest: list[QueryText] = Field(
+        [],
+        max_length=2,
+        description="Matched on their own too. A chat request fills this with its latest user "
+        "turn and its latest tool error.",
+    )
     kind: QueryText | None = Field(None, description="What this kind has taught comes first.")
     limit: int = Field(5, ge=1, le=MAX_RECALL_LIMIT, description="The most episodes to give.")
-    max_lessons: int = Field(
-        DEFAULT_MAX_LESSONS, ge=1, le=MAX_RECALL_LIMIT, description="The most lessons to give."
+    max_lessons: int | None = Field(
+        None,
+        ge=1,
+        le=MAX_RECALL_LIMIT,
+        description="Give up to this many lessons. By default they stop where relevance drops off.",
     )
     max_chars: int | None = Field(
-        None, ge=400, le=MAX_PROMPT_CHARS, description="The most that `prompt` may hold."
+        None, ge=400, le=MAX_PROMPT_CHARS, description="Fill `prompt` up to this size."
     )
     tools: list[Name] = Field(
         [], max_length=MAX_TOOLS, fail_fast=True, description="Lessons about these come first."
@@ -134,7 +144,26 @@ class RecallQuery(Tolerant):
     min_review: Annotated[Standing, AnyCase] = "unconfirmed"
     ticket: Identifier | None = Field(None, description="Decides whether the recall is held out.")
 
-    def admits(self, review: Review) -> bool:
+    @model_validator(mode="before")
+    @classmethod
+    def _note_latest(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        parts = latest_turn_and_error((data := lower_keys(data)).get("query"))
+        return {"latest": [part[:MAX_QUERY_CHARS] for part in parts if part]} | data
+
+    @property
+    def texts(self) -> list[str]:
+        """The distinct texts to match: the whole query, and then its latest parts."""
+        stripped = (text.strip() for text in (self.query or "", *self.latest))
+        return list(dict.fromkeys(filter(None, stripped)))
+
+    @property
+    def sets_size(self) -> bool:
+        """Whether it says how much it wants, in place of only the most relevant lessons."""
+        return bool(self.max_lessons or self.max_chars)
+
+    def admits(self, review: str) -> bool:
         return review in _ADMITTED[self.min_review]
 
 

@@ -2,12 +2,13 @@
 
 import asyncio
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
 from typing import Generic, TypeVar
+
+from cachetools import LRUCache
 
 from seasoned.domain.episode import Episode
 from seasoned.domain.fields import Outcome, Review
@@ -197,8 +198,8 @@ class IndexCache:
     def __init__(self, pool: Pool, embedding: Embedding) -> None:
         self._pool = pool
         self._embedding = embedding
-        self._small = _RecentlyUsed(_MEMORY_FOR_SMALL)
-        self._large = _RecentlyUsed(_MEMORY_FOR_LARGE)
+        self._small = _recently_used(_MEMORY_FOR_SMALL)
+        self._large = _recently_used(_MEMORY_FOR_LARGE)
 
     @contextmanager
     def using(self, agent: Identity, *, listed: bool = False) -> Iterator[AgentIndex]:
@@ -208,29 +209,15 @@ class IndexCache:
         index = self._small.get(key) or self._large.get(key)
         if index is None:
             index = AgentIndex(self._pool, self._embedding, agent.id or 0, listed)
-            self._large.put(key, index, 0)  # Recalls that overlap share it.
+            self._small[key] = index  # Recalls that overlap share it.
         try:
             yield index
         finally:
-            self._small.drop(key)
-            self._large.drop(key)
-            size = index.nbytes
-            (self._small if size < _SMALL_AGENT else self._large).put(key, index, size)
+            self._small.pop(key, None)
+            self._large.pop(key, None)
+            (self._small if index.nbytes < _SMALL_AGENT else self._large)[key] = index
 
 
-class _RecentlyUsed:
-    def __init__(self, budget: int) -> None:
-        self._room = budget
-        self._held: OrderedDict[Hashable, tuple[AgentIndex, int]] = OrderedDict()
-
-    def get(self, key: Hashable) -> AgentIndex | None:
-        return self._held[key][0] if key in self._held else None
-
-    def put(self, key: Hashable, index: AgentIndex, size: int) -> None:
-        self._held[key] = index, size
-        self._room -= size
-        while self._room < 0 and len(self._held) > 1:
-            self.drop(next(iter(self._held)))
-
-    def drop(self, key: Hashable) -> None:
-        self._room += self._held.pop(key, (None, 0))[1]
+def _recently_used(memory: int) -> LRUCache[Hashable, AgentIndex]:
+    """An agent that needs more than all of `memory` is kept alone."""
+    return LRUCache(memory, lambda index: min(index.nbytes, memory))

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,15 @@ def unit(rows: Vectors) -> Vectors:
     """The rows at length 1. One with no length to speak of becomes zeros."""
     lengths = np.sqrt(np.einsum("...i,...i", rows, rows))[..., None]
     return np.asarray(rows / np.where(lengths > 1e-4, lengths, np.inf), np.float32)
+
+
+class Search(NamedTuple):
+    """A masked text to search for, and its vector if it has one."""
+
+    text: str
+    vector: Vectors | None = None
+    understood: bool = True
+    """False in a language that the model does not know, where all texts look alike to it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,9 +9,8 @@ from functools import lru_cache
 
 import regex
 
-_TOKENS = regex.compile(
-    r"[-+]?[.,]?\d+(?:[.,:]\d+)*|[\p{L}\p{M}]+(?:'\p{L}+)?|!=|[^\p{Term}\p{Pd}\p{QMark}\s]"
-)
+# A word, a number, a flag or a code, less the quotes and the punctuation around it.
+_TOKENS = regex.compile(r"\p{QMark}*(\S+?)[\p{Term}\p{QMark}]*(?!\S)")
 _LEADING_CLAUSE = regex.compile(
     r"((?:after|before|for|if|on|when|whenever)\b.+?),\s+(.+)", regex.IGNORECASE | regex.DOTALL
 )
@@ -19,9 +18,10 @@ _SAME_AS = {
     "": ("a", "an", "the", "always", "please", "be sure to", "make sure to", "remember to"),
     "not": ("do not", "don't", "does not", "doesn't", "never", "must not", "should not"),
     "request": ("ask for", "ask them for"),
-    "check": ("verify", "double check"),
+    "check": ("verify", "double check", "double-check"),
     "need": ("require", "requires"),
-    "photo": ("picture", "pictures", "photograph", "photographs"),
+    "photo": ("picture", "photograph"),
+    "photos": ("pictures", "photographs"),
     "if": ("when", "whenever"),
     "over": ("above", "more than"),
     "under": ("below", "less than"),
@@ -29,13 +29,14 @@ _SAME_AS = {
 }
 _PLAIN = {phrase: plain for plain, phrases in _SAME_AS.items() for phrase in phrases}
 _PHRASES = regex.compile(r"(?<!\S)\L<phrases>(?!\S)", phrases=list(_PLAIN))
-_PLURAL = regex.compile(r"(?<=\b\p{Ll}{2,}[^s\W])s\b")
+_PLURAL = regex.compile(r"(?<=(?<!\S)\p{Ll}{2,}[^s\W])s(?!\S)")
+_CAPITALISED = regex.compile(r"(?<!\S)\p{Lu}\p{Ll}+(?!\S)")
 
 
 @lru_cache(maxsize=4096)
 def gist(lesson: str) -> str:
-    """Equal for lessons that differ only in case, punctuation, articles, plurals, a few common
-    synonyms, or whether a condition comes first or last."""
+    """Equal for lessons that differ only in capitals, punctuation, articles, "a parcel" for
+    "parcels", a few common synonyms, or whether a condition comes first or last."""
     text = unicodedata.normalize("NFKC", lesson).replace("\u2019", "'").strip()
     if text.isupper():
         text = text.lower()
@@ -43,5 +44,9 @@ def gist(lesson: str) -> str:
     text = text[:1].lower() + text[1:]
     if clauses := _LEADING_CLAUSE.fullmatch(text):
         text = f"{clauses[2]} {clauses[1]}"
-    words = _PHRASES.sub(lambda found: _PLAIN[found[0]], " ".join(_TOKENS.findall(text)))
-    return " ".join(_PLURAL.sub("", words).casefold().split()) or lesson
+    tokens = _TOKENS.findall(text)
+    words = _PHRASES.sub(lambda found: _PLAIN[found[0]], " ".join(tokens))
+    # A final "s" is forgiven only in exchange for an "a": "https" is no plural of "http".
+    words, plurals = _PLURAL.subn("", words)
+    words = " ".join(_CAPITALISED.sub(lambda found: found[0].lower(), words).split())
+    return f"{plurals + tokens.count('a') + tokens.count('an')} {words}" if words else lesson

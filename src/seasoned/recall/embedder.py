@@ -2,16 +2,17 @@
 
 import asyncio
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import regex
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-from seasoned.recall.document import Vectors, unit
+from seasoned.recall.document import Search, Vectors, unit
 from seasoned.recall.models import EmbedderUnavailable, EndpointModel, Model, OnnxModel
 from seasoned.recall.samples import ENGLISH, TRANSLATIONS
-from seasoned.recall.terms import without_placeholders
+from seasoned.recall.terms import foreign_stop_words, without_placeholders, words
 from seasoned.settings import Settings
 
 __all__ = ["Embedder", "EmbedderUnavailable", "load_embedder"]
@@ -21,8 +22,17 @@ _VERSION = 1
 _SAMPLES = (*ENGLISH, *(text for texts in TRANSLATIONS.values() for text in texts))
 _SCRIPTS = {"zh": r"\p{Han}\p{Hiragana}\p{Katakana}", "ru": r"\p{Cyrillic}"}
 _TRANSLATION_FLOOR = 0.3
+# A text is in another language if this much of its vector only tells its language.
+_FOREIGN_SHARE = 0.42
 _LETTER = regex.compile(r"\p{L}")
 _MAX_CHARACTERS = 2000
+
+
+class Prefixes(NamedTuple):
+    """What some models were trained to find before a query, and before any other text."""
+
+    query: str
+    document: str
 
 
 class Embedder:
@@ -31,10 +41,12 @@ class Embedder:
     Vectors can be compared only if they were made under the same `name`.
     """
 
-    def __init__(self, model: Model, samples: Vectors) -> None:
-        recipe = hashlib.sha256(repr((_VERSION, _SAMPLES)).encode()).hexdigest()[:6]
+    def __init__(self, model: Model, samples: Vectors, prefixes: Prefixes) -> None:
+        parts = (_VERSION, _SAMPLES, *filter(None, [prefixes.document]))
+        recipe = hashlib.sha256(repr(parts).encode()).hexdigest()[:6]
         self.name = f"{model.name}:{samples.shape[1]}:{recipe}"
         self._model = model
+        self._prefixes = prefixes
         english = samples[: len(ENGLISH)]
         others = samples[len(ENGLISH) :].reshape(len(TRANSLATIONS), -1, samples.shape[1])
         originals = english[: others.shape[1]]
@@ -53,7 +65,8 @@ class Embedder:
             for language, score in zip(TRANSLATIONS, agreement, strict=True)
             if language in _SCRIPTS and score > _TRANSLATION_FLOOR
         ]
-        scripts = r"\p{L}" if len(read) == len(_SCRIPTS) else r"\p{Latin}" + "".join(read)
+        self._multilingual = len(read) == len(_SCRIPTS)
+        scripts = r"\p{L}" if self._multilingual else r"\p{Latin}" + "".join(read)
         self._foreign = regex.compile(rf"[^\P{{L}}\p{{Common}}{scripts}]")
 
     async def embed(self, texts: Sequence[str]) -> Vectors:
@@ -61,11 +74,23 @@ class Embedder:
         vectors = np.zeros((len(texts), len(self._centre)), np.float32)
         readable = {at: part for at, text in enumerate(texts) if (part := self._readable(text))}
         if readable:
-            rows = await self._model.encode(list(readable.values()))
-            for at, row in zip(readable, rows, strict=True):
-                centred = unit(row) - self._centre
-                vectors[at] = unit(centred - (self._languages @ centred) @ self._languages)
+            rows = await self._model.encode(_prefixed(self._prefixes.document, readable.values()))
+            vectors[list(readable)] = self._meaning(unit(unit(rows) - self._centre))
         return vectors
+
+    async def embed_query(self, text: str) -> Search:
+        if not (readable := self._readable(text)):
+            return Search(text)
+        (row,) = await self._model.encode(_prefixed(self._prefixes.query, [readable]))
+        centred = unit(unit(row) - self._centre)
+        understood = self._multilingual or not (
+            np.linalg.norm(self._languages @ centred) > _FOREIGN_SHARE
+            or foreign_stop_words(words(readable))
+        )
+        return Search(text, self._meaning(centred), understood)
+
+    def _meaning(self, centred: Vectors) -> Vectors:
+        return unit(centred - (centred @ self._languages.T) @ self._languages)
 
     def _readable(self, text: str) -> str:
         """What the model can read of a text, or nothing if too much would be missing."""
@@ -81,7 +106,13 @@ async def load_embedder(settings: Settings) -> Embedder | None:
     if settings.embedder.strip().lower() == "none":
         return None
     model = await asyncio.to_thread(_open, settings)
-    return Embedder(model, unit(await model.encode(_SAMPLES)))
+    prefixes = Prefixes(settings.embedder_query_prefix, settings.embedder_document_prefix)
+    samples = await model.encode(_prefixed(prefixes.document, _SAMPLES))
+    return Embedder(model, unit(samples), prefixes)
+
+
+def _prefixed(prefix: str, texts: Iterable[str]) -> list[str]:
+    return [f"{prefix.strip()} {text}".lstrip() for text in texts]
 
 
 def _open(settings: Settings) -> Model:

@@ -1,19 +1,19 @@
 """Gives episodes and lessons their vectors, in the background: no write ever waits for one."""
 
 import asyncio
-from collections import OrderedDict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 import structlog
+from cachetools import LRUCache
 
 from seasoned.context import Context
 from seasoned.domain.episode import Episode
 from seasoned.domain.lesson import Lesson
 from seasoned.domain.words import digest
-from seasoned.recall.document import Document, Vectors
+from seasoned.recall.document import Document, Search, Vectors
 from seasoned.recall.embedder import Embedder, EmbedderUnavailable, load_embedder
 from seasoned.recall.models import TEXTS_A_REQUEST, TextRefused
 from seasoned.store import vectors
@@ -28,6 +28,7 @@ _DOCUMENTS_A_ROUND = 32
 _RECENT_VECTORS = 1024
 _PROBE = ["are you there"]
 
+_Result = TypeVar("_Result")
 EmbedderState = Literal["loading", "ready", "rebuilding", "unavailable", "off"]
 
 
@@ -39,16 +40,23 @@ class Embedding:
         self.embedder: Embedder | None = None
         self.state: EmbedderState = "loading"
         # A recall and the background both embed new texts. These keep them from doing it twice.
-        self._recent: OrderedDict[str, bytes] = OrderedDict()
+        self._recent: LRUCache[str, bytes] = LRUCache(_RECENT_VECTORS)
         self._turn = asyncio.Lock()
 
     async def embed(self, texts: Sequence[str], timeout: float) -> Vectors | None:
         """None if there are no vectors to be had in time."""
-        if self.embedder is None:
-            return None
+        return await self._in_time(self.embedder.embed(texts), timeout) if self.embedder else None
+
+    async def embed_query(self, text: str, timeout: float) -> Search:
+        """It has no vector if none is to be had in time."""
+        if self.embedder is None or self.state == "unavailable":
+            return Search(text)
+        return await self._in_time(self.embedder.embed_query(text), timeout) or Search(text)
+
+    async def _in_time(self, work: Awaitable[_Result], timeout: float) -> _Result | None:
         try:
             async with asyncio.timeout(timeout):
-                return await self.embedder.embed(texts)
+                return await work
         except TextRefused:
             return None
         except (EmbedderUnavailable, TimeoutError) as error:
@@ -145,16 +153,15 @@ class Embedding:
         self, packed: dict[str, bytes], embedder: Embedder, texts: Mapping[str, str]
     ) -> None:
         """In short turns, so that a recall waits for little of the background's work."""
-        keys = list(texts)
+        keys = sorted(texts, key=lambda key: len(texts[key]))  # A batch is padded to its longest.
         for start in range(0, len(keys), TEXTS_A_REQUEST):
             turn = keys[start : start + TEXTS_A_REQUEST]
             async with self._turn:
-                if new := [key for key in turn if key not in self._recent]:
+                packed.update((key, self._recent[key]) for key in turn if key in self._recent)
+                if new := [key for key in turn if key not in packed]:
                     rows = await _embed_around_refusals(embedder, [texts[key] for key in new])
-                    self._recent.update(zip(new, map(bytes, rows.astype("<f2")), strict=True))
-                packed.update((key, self._recent[key]) for key in turn)
-                while len(self._recent) > _RECENT_VECTORS:
-                    self._recent.popitem(last=False)
+                    for key, row in zip(new, rows.astype("<f2"), strict=True):
+                        packed[key] = self._recent[key] = bytes(row)
 
     def _become(self, state: EmbedderState, cause: str | None = None) -> None:
         if state == self.state:

@@ -5,14 +5,14 @@ text. `ranking` turns that evidence into relevance and scores.
 """
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from seasoned.domain.words import normal_kind
-from seasoned.recall.document import Document, IndexedDocument, Vectors, rows_of
+from seasoned.recall.document import Document, IndexedDocument, Search, Vectors, rows_of
 from seasoned.recall.lexicon import Lexicon, term_weights
 from seasoned.recall.ranking import (
     FOR_EPISODES,
@@ -20,17 +20,20 @@ from seasoned.recall.ranking import (
     Blend,
     Evidence,
     episode_scores,
+    leading,
     lesson_scores,
     shares,
 )
+from seasoned.recall.terms import words
 
-SPARE_LESSONS = 16
-
-_MAX_QUERY_CHARACTERS = 2000
+_SPARE_LESSONS = 16
 _SHORTLIST = 10
 _LESSON_SHORTLIST = 16
 # Another kind's lesson must come this close, as a share of the exact kind's closest.
 _BESIDE_AN_EXACT_KIND = 0.5
+# What was said last in a conversation counts for more than the whole of it.
+_WEIGHT_OF_THE_WHOLE = 0.9
+_SCORE_OF_WORDS_BEGUN = 0.5
 _OVERHEAD = 1200
 
 _FACTS = np.dtype([("size", "f4"), ("kind_length", "f4"), ("embedded", "f4"), ("seen", "f8")])
@@ -104,16 +107,15 @@ class Index:
 
     def search(
         self,
-        query: str,
-        vector: Vectors | None,
+        search: Search,
         among: Collection[str] | None = None,
         limit: int | None = None,
     ) -> list[tuple[str, float]]:
         """The relevant documents' ids and scores, best first. An exact kind scores 1."""
         if not self._entries:
             return []
-        vector, allowed = self._usable(vector), self._allowed(among)
-        evidence = self._survey(query, vector, FOR_EPISODES)
+        vector, allowed = self._usable(search.vector), self._allowed(among)
+        evidence = self._survey(search, FOR_EPISODES)
         shortlist = self._compare_texts(evidence, vector, allowed, _SHORTLIST)
 
         relevant = evidence.relevant() & allowed
@@ -123,52 +125,85 @@ class Index:
             won = shares([self._entries[slot] for slot in ranked.tolist()], vector)
             share[ranked[: len(won)]] = won
         scores = episode_scores(closeness, share, evidence.embedded)
-        if (kind := normal_kind(query)) in self._kinds:
+        if (kind := normal_kind(search.text)) in self._kinds:
             exact = self._of_kind(kind)
             scores[exact], relevant[exact] = 1.0, allowed[exact]
         return self._named(scores, self._best(scores, np.flatnonzero(relevant), limit))
 
+    def search_any(
+        self, searches: Sequence[Search], among: Collection[str] | None, limit: int | None
+    ) -> dict[str, float]:
+        """The documents that any of the searches finds, each with its best score, best first."""
+        best: dict[str, float] = {}
+        found = [one for search in searches for one in self.search(search, among, limit)]
+        for id, score in sorted(found, key=lambda one: -one[1]):
+            best.setdefault(id, score)
+        return best
+
+    def look_up(self, search: Search, among: Collection[str]) -> list[tuple[str, float]]:
+        """For a search box: what is relevant, and each kind or lesson with words that so begin."""
+        found = dict(self.search(search, among))
+        if starts := [f" {word}" for word in words(search.text)]:
+            for document in (entry.document for entry in self._entries):
+                if document.id in among and document.id not in found:
+                    held = " ".join(["", *words(" ".join((*document.kinds, *document.subjects)))])
+                    if all(start in held for start in starts):
+                        found[document.id] = _SCORE_OF_WORDS_BEGUN
+        return sorted(found.items(), key=lambda one: -one[1])
+
     def search_by_kind(
         self,
-        query: str,
-        vector: Vectors | None,
+        searches: Sequence[Search],
         among: Collection[str] | None,
-        limit: int,
+        limit: int | None,
         exact_kind: str,
         kind_scores: Mapping[str, float],
-    ) -> list[tuple[str, float]]:
+        *,
+        leading_only: bool,
+    ) -> dict[str, float]:
         """For lessons: those of the exact kind, then those of each kind that is relevant.
 
-        A kind is relevant if `kind_scores` names it, or if one of its own documents is. Some
-        more than `limit` come back, to take the place of duplicates.
+        The first search is the whole query, and any others are parts of it. A kind is relevant if
+        `kind_scores` names it, or if one of its own documents is. With `leading_only`, the lessons
+        stop where relevance drops off. Without it, some more than `limit` come back, to take the
+        place of duplicates.
         """
         if not self._entries:
-            return []
-        vector, allowed = self._usable(vector), self._allowed(among)
+            return {}
+        allowed = self._allowed(among)
+        if exact_kind not in self._kinds:
+            exact_kind = normal_kind(searches[0].text)
         exact = np.zeros_like(allowed)
-        exact[self._of_kind(exact_kind if exact_kind in self._kinds else normal_kind(query))] = True
+        exact[self._of_kind(exact_kind)] = True
         exact &= allowed
-        evidence = self._survey(query, vector, FOR_LESSONS)
-        if in_kind := np.count_nonzero(exact):
-            self._compare_texts(evidence, vector, exact, _LESSON_SHORTLIST)
-        if in_kind < limit:
-            self._compare_texts(evidence, vector, allowed & ~exact, _LESSON_SHORTLIST)
-        closeness = evidence.closeness()
+        weighed = [self._weigh(search, exact, allowed & ~exact) for search in searches]
+        close = np.stack([evidence.closeness() for evidence in weighed])
+        close[0] *= _WEIGHT_OF_THE_WHOLE if len(searches) > 1 else 1
+        relevant = np.stack([evidence.relevant() for evidence in weighed]) & allowed
+        closeness = close.max(axis=0)
 
-        of_kind = np.zeros_like(closeness)
-        if in_kind < limit:
-            relevant = self._best(closeness, np.flatnonzero(evidence.relevant() & allowed), limit)
-            kinds = dict(kind_scores)
-            for slot in relevant.tolist():
-                for kind in self._entries[slot].document.kinds:
-                    kinds[kind] = max(kinds.get(kind, 0), float(closeness[slot]))
-            for kind in sorted(kinds, key=kinds.__getitem__):
-                of_kind[self._of_kind(kind)] = kinds[kind]
-            if in_kind:
-                of_kind[closeness < _BESIDE_AN_EXACT_KIND * max(closeness[exact].max(), 0)] = 0
+        kinds, of_kind = dict(kind_scores), np.zeros_like(closeness)
+        for slot in self._best(closeness, np.flatnonzero(relevant.any(axis=0)), limit).tolist():
+            for kind in self._entries[slot].document.kinds:
+                kinds[kind] = max(kinds.get(kind, 0), float(closeness[slot]))
+        for kind in sorted(kinds, key=kinds.__getitem__):
+            of_kind[self._of_kind(kind)] = kinds[kind]
+        if exact.any():
+            of_kind[closeness < _BESIDE_AN_EXACT_KIND * max(closeness[exact].max(), 0)] = 0
+        found = allowed & (exact | (of_kind > 0))
+        if leading_only and found.any():
+            found = leading(np.where(found, close, -1), relevant, exact)
         scores = lesson_scores(closeness, of_kind, exact)
-        found = np.flatnonzero(allowed & (exact | (of_kind > 0)))
-        return self._named(scores, self._best(scores, found, limit + SPARE_LESSONS))
+        best = self._best(scores, np.flatnonzero(found), limit and limit + _SPARE_LESSONS)
+        return dict(self._named(scores, best))
+
+    def _weigh(self, search: Search, *groups: NDArray[np.bool_]) -> Evidence:
+        """The evidence on each lesson, with the closest of each group compared text by text."""
+        vector = self._usable(search.vector)
+        evidence = self._survey(search, FOR_LESSONS)
+        for group in filter(np.any, groups):
+            self._compare_texts(evidence, vector, group, _LESSON_SHORTLIST)
+        return evidence
 
     def _usable(self, vector: Vectors | None) -> Vectors:
         """Zeros for a vector that cannot be compared, so that terms alone decide."""
@@ -205,12 +240,14 @@ class Index:
             evidence.subject[shortlist] = np.maximum(evidence.subject[shortlist], subject)
         return shortlist
 
-    def _survey(self, query: str, vector: Vectors, blend: Blend) -> Evidence:
+    def _survey(self, search: Search, blend: Blend) -> Evidence:
         """What can be said of every document without reading its texts one by one."""
+        query, vector = search.text, self._usable(search.vector)
         anticipated = self._anticipated.pop(hash((query, blend)), None)
         evidence = anticipated or self._match_terms(query, blend)
         if not vector.any():
             evidence = replace(evidence, embedded=np.zeros_like(evidence.embedded))
+        evidence.understood = search.understood
         count = len(self)
         centroids = self._centroids[:count].reshape(2 * count, len(vector))
         evidence.subject, evidence.centroid = (centroids @ vector).reshape(count, 2).T.copy()
@@ -220,7 +257,7 @@ class Index:
     def _match_terms(self, query: str, blend: Blend) -> Evidence:
         count = len(self)
         facts = self._facts[:count]
-        meant = self._terms.interpret(query[:_MAX_QUERY_CHARACTERS])
+        meant = self._terms.interpret(query)
         held = self._terms.held(meant, count)
         weights = term_weights(meant, held)
         in_kind = self._kind_terms.held(meant, count).sum(axis=0)

@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import httpx
 import numpy as np
@@ -19,6 +19,8 @@ _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onn
 _TOKENIZER = "tokenizer.json"
 _POOLING = "1_Pooling/config.json"
 _MAX_TOKENS = 128
+_TOKENS_A_BATCH = 256
+_POOLING_MODES = {"pooling_mode_mean_tokens": "mean", "pooling_mode_cls_token": "cls"}
 TEXTS_A_REQUEST = 10  # The most that some endpoints take.
 _QUERY_TIMEOUT = 2.0
 _BATCH_TIMEOUT = 15.0
@@ -64,7 +66,7 @@ class OnnxModel:
         tokenizer.truncation = Truncation(_MAX_TOKENS)
         self._tokenizer = tokenizer.compile()
         pooling = json.loads((folder / _POOLING).read_bytes()) if len(files) == 3 else {}
-        self._first_token = bool(pooling.get("pooling_mode_cls_token"))
+        self._first_token = _pooling_mode(pooling, source) == "cls"
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -77,25 +79,45 @@ class OnnxModel:
         """A lone text, which somebody waits for, never queues behind a batch."""
         thread = self._for_queries if len(texts) == 1 else self._for_batches
         try:
-            return await asyncio.get_running_loop().run_in_executor(thread, self._run_each, texts)
+            return await asyncio.get_running_loop().run_in_executor(thread, self._run_all, texts)
         except Exception as error:  # Neither library has a base error; messages may quote text.
             raise EmbedderUnavailable(f"the ONNX model failed: {type(error).__name__}") from None
 
-    def _run_each(self, texts: Sequence[str]) -> Vectors:
-        """A quantised model scales by its whole input, so in a batch neighbours move a vector."""
-        return np.stack([self._run_one(text) for text in texts])
+    def _run_all(self, texts: Sequence[str]) -> Vectors:
+        """Texts of like length run together, so that little time goes into padding."""
+        tokens = [self._tokenizer.encode(text).ids for text in texts]
+        batches: list[list[int]] = [[]]
+        for at in sorted(range(len(texts)), key=lambda at: len(tokens[at])):
+            if (len(batches[-1]) + 1) * len(tokens[at]) > _TOKENS_A_BATCH:
+                batches.append([])
+            batches[-1].append(at)
+        rows = np.concatenate([self._run([tokens[at] for at in batch]) for batch in batches])
+        return np.asarray(rows[np.argsort(np.concatenate(batches))])
 
-    def _run_one(self, text: str) -> Vectors:
-        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+    def _run(self, tokens: Sequence[list[int]]) -> Vectors:
+        lengths = np.array([[len(row)] for row in tokens])
+        mask = np.arange(lengths.max()) < lengths
+        ids = np.zeros(mask.shape, np.int64)
+        ids[mask] = np.concatenate(tokens)
         feed = {
             "input_ids": ids,
-            "attention_mask": np.ones_like(ids),
+            "attention_mask": mask.astype(np.int64),
             "token_type_ids": np.zeros_like(ids),
         }
-        output = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
-        if output.ndim == 2:
-            output = output[0] if self._first_token else output.mean(axis=0)
+        output = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+        if output.ndim == 3:
+            output = output[:, 0] if self._first_token else output.mean(1, where=mask[..., None])
         return np.asarray(output, dtype=np.float32)
+
+
+def _pooling_mode(config: dict[str, Any], source: str) -> str:
+    """Read from either of the forms in which Sentence Transformers has saved it."""
+    flags = [key for key, on in config.items() if key.startswith("pooling_mode_") and on]
+    mode = config.get("pooling_mode") or [_POOLING_MODES.get(key, key) for key in flags] or "mean"
+    mode = mode if isinstance(mode, str) else " and ".join(mode)
+    if mode not in _POOLING_MODES.values():
+        raise EmbedderUnavailable(f"embedder {source}: pools by {mode}; mean and cls are supported")
+    return mode
 
 
 def _weights(folder: Path) -> Path | None:
@@ -159,9 +181,13 @@ class EndpointModel:
     def __init__(self, url: str, model: str, key: str | None) -> None:
         self.name = f"endpoint:{model}"
         self._model = model
-        self._client = httpx.AsyncClient(
-            base_url=url, headers={"Authorization": f"Bearer {key}"} if key else {}, timeout=None
-        )
+        base = httpx.URL(url)
+        path = base.path.rstrip("/").removesuffix("/embeddings")
+        self._url = base.copy_with(path=f"{path}/embeddings")
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        if key and "api-version" in base.params:  # Azure takes its keys in a header of its own.
+            headers["api-key"] = key
+        self._client = httpx.AsyncClient(headers=headers, timeout=None)
         self._width: int | None = None
 
     async def encode(self, texts: Sequence[str]) -> Vectors:
@@ -176,10 +202,11 @@ class EndpointModel:
         return np.array(rows, dtype=np.float32)
 
     async def _request(self, texts: Sequence[str], timeout: float) -> list[list[float]]:
-        body = {"model": self._model, "input": list(texts), "encoding_format": "float"}
+        # Floats are every provider's default, and Voyage refuses to be asked for them.
+        body = {"model": self._model, "input": list(texts)}
         try:
             async with asyncio.timeout(timeout):
-                response = await self._client.post("embeddings", json=body)
+                response = await self._client.post(self._url, json=body)
             items = _Answer.model_validate_json(response.raise_for_status().content).data
         except TimeoutError:
             cause = f"did not answer in {timeout:g} s"

@@ -23,6 +23,7 @@ _CASE_DISCOUNT = 0.045
 _LEXICAL_BONUS = 0.1
 # A misspelt or rare word embeds badly, so a query whose terms are nearly all there passes anyway.
 _DOUBT_OF_TERMS_ALONE = 0.3
+_TRUST_IF_NOT_UNDERSTOOD = 0.8
 # A query with more terms than this tells a story, and no document will hold most of it.
 _SHORT_QUERY = 3.0
 # However long, a query that holds a whole kind counts as matched this far.
@@ -31,6 +32,12 @@ _KIND_NAMED = 0.5
 _KIND_WEIGHT = 0.25
 _SHARE_WEIGHT = 0.5
 _WEIGHT_OF_A_LESSONS_KIND = 0.2
+
+# A lesson is given if it is this near the best one, or near what counts as a good match anyway.
+_DROP_OFF = 0.15
+_GOOD_MATCH = 0.6
+_LEAD_OF_AN_EXACT_KIND = 0.15
+_MOST_LEADING = 6
 
 _RIVAL_TEXTS = 72
 _SHARPNESS = 1.5
@@ -69,6 +76,8 @@ class Evidence:
     """The share of the texts whose vectors can be compared."""
     sizes: Vectors
     """The number of texts."""
+    understood: bool = True
+    """Whether the model knows the query's language. If not, similarity needs a shared term."""
     subject: Vectors = field(init=False)
     """Similarity to the kind and the lesson. Each similarity is 0 without a vector."""
     centroid: Vectors = field(init=False)
@@ -95,6 +104,8 @@ class Evidence:
     def relevant(self) -> NDArray[np.bool_]:
         """Whether each document is closer to the query than chance would bring it."""
         dense = np.maximum(self.subject, np.maximum(self.centroid, self.nearest) - self._discount)
+        if not self.understood:
+            dense = np.where(self.matched > 0, _TRUST_IF_NOT_UNDERSTOOD * dense, 0)
         return np.asarray((dense > self._floor) | self._by_terms)
 
     def closeness(self) -> Vectors:
@@ -117,6 +128,25 @@ def lesson_scores(own: Vectors, of_kind: Vectors, exact: NDArray[np.bool_]) -> N
     if exact.any():
         scores = np.where(exact, 0.501 + own / 2, scores / 2)
     return _rounded(scores)
+
+
+def leading(
+    close: Vectors, relevant: NDArray[np.bool_], exact: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """Which lessons come before relevance drops off. The exact kind's closest always does.
+
+    `close` and `relevant` have a row for each text of the query, and a column for each lesson.
+    A text that is relevant to nothing, such as "yes, please", brings no lessons of its own.
+    """
+    kept = np.zeros_like(exact)
+    if exact.any():
+        kept[np.where(exact, close.max(axis=0), -np.inf).argmax()] = True
+        close = np.where(exact, close, np.where(relevant, close - _LEAD_OF_AN_EXACT_KIND, -1))
+    for row, hits in zip(close, relevant, strict=True):
+        if hits.any() or row.max() == close.max():
+            best = np.argsort(-row, kind="stable")[:_MOST_LEADING]
+            kept[best[row[best] > max(min(row.max(), _GOOD_MATCH) - _DROP_OFF, -1)]] = True
+    return kept
 
 
 def _rounded(scores: NDArray[np.floating]) -> NDArray[np.float64]:

@@ -6,41 +6,40 @@ It calls no chat model and stores nothing.
 import asyncio
 import heapq
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import get_args
 
 from seasoned.context import Context
 from seasoned.domain.episode import Episode
 from seasoned.domain.holdout import held_out
 from seasoned.domain.lesson import Lesson
-from seasoned.domain.recall import Recalled, RecallQuery, Standing, view
+from seasoned.domain.recall import Recalled, RecallQuery, view
 from seasoned.domain.views import lesson_view
 from seasoned.domain.words import kind_to_mask, normal_kind
 from seasoned.masking import Masker
 from seasoned.recall.cache import AgentIndex, IndexCache, Item, Searchable
-from seasoned.recall.document import Vectors
-from seasoned.recall.duplicates import gist
+from seasoned.recall.document import Search
 from seasoned.recall.embedding import Embedding
-from seasoned.recall.index import SPARE_LESSONS
 from seasoned.recall.prompt import write_prompt
 from seasoned.recall.ranking import FOR_EPISODES, FOR_LESSONS
+from seasoned.recall.selection import by_standing, most_lessons, select
+from seasoned.recall.shortening import masked_queries
 from seasoned.store import agents
 from seasoned.store.agents import Identity
 from seasoned.telemetry import metrics
 
 Scored = list[tuple[Episode, float | None]]
 ScoredLessons = list[tuple[Lesson, float | None]]
+_LessonScores = Mapping[str, float | None]  # by id, the best first
 
 _EMBED_TIMEOUT = 2
-_STANDING = {review: rank for rank, review in enumerate(get_args(Standing))}
 
 
 @dataclass(frozen=True, slots=True)
 class _MaskedQuery:
     masker: Masker
-    text: str
-    vector: asyncio.Task[Vectors | None]
+    texts: list[str]
+    searches: list[asyncio.Task[Search]]
 
 
 class Recaller:
@@ -52,8 +51,9 @@ class Recaller:
     async def recall(self, tenant: str, name: str, query: RecallQuery) -> Recalled:
         early = None
         # Only a local model may start before Postgres has told of the newest redactions.
-        if (text := (query.query or "").strip()) and not self._context.settings.embedder_url:
-            early = await self._start(await self._context.masker(redactions=0, tenant=tenant), text)
+        if query.texts and not self._context.settings.embedder_url:
+            masker = await self._context.masker(redactions=0, tenant=tenant)
+            early = await self._start(masker, query.texts)
         agent = await agents.find(self._context.database.pool, tenant, name)
         return await self.recall_for(agent, query, early)
 
@@ -94,10 +94,10 @@ class Recaller:
             return []
         with self._cache.using(agent, listed=True) as index:
             await index.refresh(agent.version)
-            masked, vector = await self._prepare(index, agent, text)
+            (search,) = await self._prepare(index, agent, [text])
             items = part(index)
             among = {id for id, one in items.by_id.items() if fits(one)}
-            return [(items.by_id[id], s) for id, s in items.index.search(masked, vector, among)]
+            return [(items.by_id[id], s) for id, s in items.index.look_up(search, among)]
 
     def _held_out(self, agent: Identity, ticket: str | None) -> bool:
         roster = self._context.roster
@@ -116,22 +116,24 @@ class Recaller:
             if not (index.episodes.by_id or index.lessons.by_id):
                 return Recalled()
             kind = await self._kind(index, agent, query.kind)
-            if text := (query.query or "").strip():
-                masked, vector = await self._prepare(index, agent, text, early)
-                episodes, lessons = _by_query(index, query, kind, masked, vector)
+            if query.texts:
+                searches = await self._prepare(index, agent, query.texts, early)
+                episodes, scores = _by_query(index, query, kind, searches)
             else:
-                episodes, lessons = _without_query(index, query, kind)
+                episodes, scores = _without_query(index, query, kind)
 
-            scores = {lesson.id: score for lesson, score in lessons}
+            # A run that has lessons already has been told how these kinds' work went.
+            bare = [] if query.exclude else [one for one, _ in episodes if not one.lesson]
             prompt, given = write_prompt(
-                _distinct(lesson for lesson, _ in lessons)[: query.max_lessons],
-                [kind if kind in one.kinds else one.kind for one, _ in episodes if not one.lesson],
+                select(query, index.lessons.by_id, list(scores)),
+                [kind if kind in one.kinds else one.kind for one in bare],
                 lambda of: index.summary(of, query.admits),
                 kind,
+                query.max_chars,
             )
             return Recalled(
                 episodes=[view(one, agent.name, score) for one, score in episodes],
-                lessons=[lesson_view(one, scores[one.id]) for one in given],
+                lessons=[lesson_view(one, scores.get(one.id)) for one in given],
                 prompt=prompt,
             )
 
@@ -144,39 +146,38 @@ class Recaller:
         return normal_kind(masker.mask(kind_to_mask(written)))
 
     async def _prepare(
-        self, index: AgentIndex, agent: Identity, text: str, early: _MaskedQuery | None = None
-    ) -> tuple[str, Vectors | None]:
-        """The masked query and its vector. The indexes are complete until the next `await`."""
+        self,
+        index: AgentIndex,
+        agent: Identity,
+        texts: Sequence[str],
+        early: _MaskedQuery | None = None,
+    ) -> list[Search]:
+        """Each text masked, with its vector. The indexes are complete until the next `await`."""
         masker = await self._context.masker(agent.redactions, tenant=agent.tenant)
-        query = early if early and early.masker is masker else await self._start(masker, text)
+        query = early if early and early.masker is masker else await self._start(masker, texts)
         await index.build_indexes()
-        if not query.vector.done():
-            index.episodes.index.anticipate(query.text, FOR_EPISODES)
-            index.lessons.index.anticipate(query.text, FOR_LESSONS)
-        vector = await query.vector
+        if not query.searches[0].done():
+            index.episodes.index.anticipate(query.texts[0], FOR_EPISODES)
+            index.lessons.index.anticipate(query.texts[0], FOR_LESSONS)
+        searches = [await search for search in query.searches]
         await index.build_indexes()  # Another recall may have refreshed the agent meanwhile.
-        return query.text, vector
+        return searches
 
-    async def _start(self, masker: Masker, text: str) -> _MaskedQuery:
-        masked = masker.mask(text)
-        vector = asyncio.create_task(self._embed(masked))
+    async def _start(self, masker: Masker, texts: Sequence[str]) -> _MaskedQuery:
+        masked = masked_queries(texts, masker.mask)
+        embed = self._embedding.embed_query
+        searches = [asyncio.create_task(embed(text, _EMBED_TIMEOUT)) for text in masked]
         await asyncio.sleep(0)  # The embedding takes longest, so it gets under way first.
-        return _MaskedQuery(masker, masked, vector)
-
-    async def _embed(self, masked: str) -> Vectors | None:
-        if self._embedding.state == "unavailable":
-            return None
-        vectors = await self._embedding.embed([masked], _EMBED_TIMEOUT)
-        return None if vectors is None else vectors[0]
+        return _MaskedQuery(masker, masked, searches)
 
 
 def _by_query(
-    index: AgentIndex, query: RecallQuery, kind: str, text: str, vector: Vectors | None
-) -> tuple[Scored, ScoredLessons]:
+    index: AgentIndex, query: RecallQuery, kind: str, searches: Sequence[Search]
+) -> tuple[Scored, _LessonScores]:
     """The exact kind's come first, however low they score, and then whatever is relevant."""
     episodes, lessons = index.episodes, index.lessons
     among = _admitted(episodes, query)
-    scores = dict(episodes.index.search(text, vector, among, None if kind else query.limit))
+    scores = episodes.index.search_any(searches, among, None if kind else query.limit)
     exact = episodes.by_kind.get(kind, {})
     first = [one for one in exact.values() if query.admits(one.review)]
     first.sort(key=lambda one: (scores.get(one.id, 0), one.last_seen, one.id), reverse=True)
@@ -186,8 +187,11 @@ def _by_query(
 
     kinds = {of: score or 0 for one, score in reversed(found) for of in one.kinds}
     among = _admitted(lessons, query)
-    ranked = lessons.index.search_by_kind(text, vector, among, query.max_lessons, kind, kinds)
-    return found, [(lessons.by_id[id], score) for id, score in ranked]
+    most = most_lessons(query)
+    limit = most and most + len(query.exclude)
+    return found, lessons.index.search_by_kind(
+        searches, among, limit, kind, kinds, leading_only=not query.sets_size
+    )
 
 
 def _admitted(items: Searchable[Item], query: RecallQuery) -> set[str] | None:
@@ -199,30 +203,19 @@ def _admitted(items: Searchable[Item], query: RecallQuery) -> set[str] | None:
 
 def _without_query(
     index: AgentIndex, query: RecallQuery, kind: str
-) -> tuple[Scored, ScoredLessons]:
+) -> tuple[Scored, _LessonScores]:
     """Those of the kind, or of all kinds: episodes by age, lessons by standing and then age."""
+    names_kind = bool((query.kind or "").strip())
+    if query.tools and not names_kind:
+        return [], {}
 
     def admitted(items: Searchable[Item]) -> list[Item]:
-        named = items.by_kind.get(kind, {}) if (query.kind or "").strip() else items.by_id
+        named = items.by_kind.get(kind, {}) if names_kind else items.by_id
         return [one for one in named.values() if query.admits(one.review)]
 
     episodes = heapq.nlargest(
         query.limit, admitted(index.episodes), lambda one: (one.last_seen, one.id)
     )
-    lessons = sorted(
-        admitted(index.lessons),
-        key=lambda one: (_STANDING[one.review], one.last_seen, one.id),
-        reverse=True,
-    )[: query.max_lessons + SPARE_LESSONS]
+    lessons = [one.id for one in by_standing(admitted(index.lessons))]
     score = 1.0 if kind else None
-    return [(one, score) for one in episodes], [(one, score) for one in lessons]
-
-
-def _distinct(lessons: Iterable[Lesson]) -> list[Lesson]:
-    """Near-duplicates once: in the place of the first, and in a kind that of highest standing."""
-    kept: dict[str, Lesson] = {}
-    for lesson in lessons:
-        first = kept.setdefault(key := gist(lesson.text or ""), lesson)
-        if lesson.kind == first.kind and _STANDING[lesson.review] > _STANDING[first.review]:
-            kept[key] = lesson
-    return list(kept.values())
+    return [(one, score) for one in episodes], dict.fromkeys(lessons, score)

@@ -2,10 +2,12 @@
 
 import sys
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import regex
+from stop_words import AVAILABLE_LANGUAGES, get_stop_words  # type: ignore[import-untyped]
 
 _PLACEHOLDER = regex.compile(r"\[[a-z][a-z0-9_]{0,39}\]")
 _UNSPACED = r"\p{Han}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -30,13 +32,25 @@ now of off ok on one or our out over please re s say she should so some someone 
 than thank thanks that the their them then there these they this those to too up us ve very want
 wants was wasn way we were what whats when where which while who why will with won would you your
 today tomorrow yesterday
+"""
+# The commonest words of other languages, and polite ones that their lists of stop words lack.
+_FOREIGN_FILLER_WORDS = """
 al como con cual de del donde el en es esta este la las lo los mi para por puedo que quiero se su
 un una y  au avec ce comment dans des du est et il je le les ma mes mon ne ou pas pour quel quelle
 qui sur une vous  auf bitte das dem den der die ein eine einen fur ich ist kann mein meine mit
 nicht sie und von wie wo zu  com da e em eu meu minha nao o um uma  che di il mio non per
 een het ik mijn niet voor  в где и как мне мой на не по с что это я
+aimerais bonjour merci peux plait pourriez pouvez souhaite veux voudrais  danke gern gerne hallo
+konnten mochte mochten  favor gracias gustaria hola necesito quisiera  favore grazie posso potete
+voglio vorrei  gostaria obrigado preciso quero  alstublieft graag  можете пожалуйста хочу
 """
-_FILLER = frozenset(_FILLER_WORDS.split())
+# The lists of stop words hold these too, but they name what a request is about.
+_SUBJECT_WORDS = """
+mot nom passe personne piece valeur  cuenta empleo estado total trabajo valor  comprare lavoro nome
+trabalho
+"""
+_ENGLISH_FILLER = frozenset(_FILLER_WORDS.split())
+_FILLER = _ENGLISH_FILLER.union(_FOREIGN_FILLER_WORDS.split())
 _CHINESE_FILLER = regex.compile(
     "请问|請問|怎么样|怎么|怎麼|如何|为什么|什么|什麼|可以|需要|一下|一个|这个|没有|"
     "[今明昨][天日]|现在|[我你您][们們想要]?|[的了吗嗎呢吧是]"
@@ -63,9 +77,35 @@ def words(text: str) -> list[str]:
 
 def telling(words: Collection[str]) -> dict[str, str]:
     """The stems that say what a text is about, each with a word that has it."""
-    kept = [word for word in words if not _is_filler(word)]
+    grammar = foreign_stop_words(words)
+    kept = [word for word in words if not (word in grammar or _is_filler(word))]
     # Hiragana is mostly grammar, but some words are written in nothing else.
     return {stem(word): word for word in kept or filter(is_unspaced, words)}
+
+
+def foreign_stop_words(words: Collection[str]) -> set[str]:
+    """The stop words among these, if they show the text to be in a language other than English."""
+    languages = _languages_of_stop_words()
+    held = {word: languages[word] for word in words if word in languages}
+    counts = Counter(language for own in held.values() for language in sorted(own))
+    english = len(_ENGLISH_FILLER.intersection(words))
+    for language, count in counts.most_common(1):
+        found = {word for word, own in held.items() if language in own} - _ENGLISH_FILLER
+        if count > english and len(found) > 1:
+            return found
+    return set()
+
+
+@cache
+def _languages_of_stop_words() -> dict[str, set[str]]:
+    languages: dict[str, set[str]] = {}
+    for language in set(AVAILABLE_LANGUAGES) - {"english"}:
+        for entry in map(words, get_stop_words(language)):
+            if len(entry) == 1 and not is_unspaced(entry[0]):
+                languages.setdefault(entry[0], set()).add(language)
+    for word in _SUBJECT_WORDS.split():
+        languages.pop(word, None)
+    return languages
 
 
 def terms_of(words: Iterable[str]) -> tuple[str, ...]:

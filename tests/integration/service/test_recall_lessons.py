@@ -37,15 +37,16 @@ def review(desk, text, action):
 def test_all_of_a_kinds_rules_come_back_and_the_nearest_by_words_or_cases_is_first(refunds, kind):
     refunds.remember("shipping", "Ship by courier.")
     for query, nearest in {"refund my vase": GLASS, "refund a gift card": GIFT}.items():
-        found = texts(refunds, query=query, kind=kind)
+        found = texts(refunds, query=query, kind=kind, max_lessons=8)
         assert (found[0], set(found)) == (nearest, set(CASES))
+    assert texts(refunds, query="a vase in pieces", kind=kind) == [GLASS]
     assert texts(refunds, query="a piano", kind=kind, max_lessons=1) == [LARGE]
     assert texts(refunds, query="tomorrow's weather") == []
 
 
 def test_the_exact_kind_comes_before_a_closer_lesson_of_another(refunds):
     refunds.remember("shipping", "Ship by courier.")
-    lessons = refunds.recall(query="broken glassware", kind="Shipping")["lessons"]
+    lessons = refunds.recall(query="broken glassware", kind="Shipping", max_lessons=8)["lessons"]
     assert [one["text"] for one in lessons[:2]] == ["Ship by courier.", GLASS]
     assert lessons[0]["score"] > lessons[1]["score"] > lessons[2]["score"]
 
@@ -106,6 +107,45 @@ def test_a_chat_request_is_asked_by_the_users_words_alone(refunds):
     policy = "Handle gift cards and vouchers with care. " * 500
     assert texts(refunds, query={"messages": chat(policy, "my vase broke")})[0] == GLASS
     assert texts(refunds, query=chat(policy, "tomorrow's weather")) == []
+
+
+def test_a_conversation_is_matched_by_its_latest_turn_and_its_latest_tool_error(refunds):
+    refunds.remember("payment", locked := "Ask billing to unlock a locked ledger.")
+    story = "Good morning! We spent our holiday hiking through Norway with two dogs and a tent."
+    call = {"id": "1", "type": "function", "function": {"name": "pay", "arguments": "{}"}}
+    chat = [
+        {"role": "user", "content": story},
+        {"role": "assistant", "content": "How can I help?"},
+        {"role": "user", "content": "A vase in pieces"},
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "1", "content": "Error: ledger locked"},
+    ]
+    assert set(texts(refunds, query=chat)) == {GLASS, locked}
+
+
+def test_a_run_that_has_the_relevant_lessons_gets_no_others_in_their_place(refunds):
+    asked = {"query": "a vase in pieces", "kind": "refund"}
+    had = [one["id"] for one in refunds.recall(**asked)["lessons"]]
+    assert refunds.recall(**asked, exclude=had)["prompt"] == ""
+    assert set(texts(refunds, **asked, exclude=had, max_lessons=2)) == {GIFT, LARGE}
+
+
+def test_tools_that_no_lesson_is_about_recall_nothing(refunds):
+    assert refunds.recall(tools=["pay"]) == {"episodes": [], "lessons": [], "prompt": ""}
+
+
+def test_max_chars_gives_as_much_of_the_playbook_as_fits(desk):
+    for number in range(12):
+        desk.remember("refund", f"Send form F{number} {'promptly ' * 45}to the office.")
+    assert len(texts(desk, max_chars=20_000)) == 12
+    assert 200 < len(desk.recall(max_chars=400)["prompt"]) <= 400
+
+
+def test_a_reviewer_finds_a_lesson_by_the_beginning_of_a_word(refunds):
+    refunds.remember("refund", perfume := "Perfume is never taken back once opened.")
+    for typed in ("per", "PERF", "open perf"):
+        found = ok(refunds.http.get("/api/agents/clerk/lessons", params={"query": typed}))
+        assert [one["text"] for one in found["lessons"]] == [perfume]
 
 
 def test_an_unknown_agent_is_named_with_near_names_but_only_to_who_may_list_agents(stack, desk):

@@ -41,6 +41,17 @@ def test_the_same_advice_in_nearly_the_same_words_is_one(one, other):
         ("Call before refunding.", "Call after refunding."),
         ("退款需要批准", "退款不需要批准"),
         ("The.", "A."),
+        ("Delete it with git branch -d.", "Delete it with git branch -D."),
+        ("Pass -force.", "Pass --force."),
+        ("Pass --tag.", "Pass --tags."),
+        ("Use C++ here.", "Use C here."),
+        ("Call the API over https.", "Call the API over http."),
+        ("Use an ldaps address.", "Use an ldap address."),
+        ("Set order_id first.", "Set order_ids first."),
+        ("Set userId first.", "Set userid first."),
+        ("Read the .env file.", "Read the env file."),
+        ("Run git add . first", "Run git add first"),
+        ("Use the locale en-US.", "Use the locale en-us."),
     ],
 )
 def test_another_amount_name_negation_or_order_is_another_lesson(one, other):

@@ -48,6 +48,9 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append((self.path, self.headers["Authorization"], body))
+        self.server.azure_key = self.headers["api-key"]
+        if body.get("encoding_format") == "float":  # as Voyage does
+            return self.answer(400, b"accepted values are base64")
         # As in many real models, all vectors have much in common.
         rows = [
             5 + np.random.default_rng(zlib.crc32(text.encode())).normal(size=256)
@@ -91,9 +94,9 @@ def server():
         server.shutdown()
 
 
-async def remote(url):
+async def remote(url, **more):
     return await load_embedder(
-        Settings(embedder="small", embedder_url=f"{url}/v1", embedder_key="sk-test")
+        Settings(embedder="small", embedder_url=f"{url}/v1", embedder_key="sk-test", **more)
     )
 
 
@@ -109,10 +112,10 @@ async def test_like_texts_are_near_and_unrelated_ones_are_not(embedder):
     assert abs(rows[0] @ rows[2]) < 0.15
 
 
-async def test_a_vector_does_not_depend_on_its_batch(embedder):
-    alone = await embedder.embed(["late parcel"])
-    together = await embedder.embed(["a much longer text " * 500, "late parcel", "odd \ud800"])
-    assert np.array_equal(alone[0], together[1])
+async def test_a_vector_hardly_depends_on_its_batch(embedder):
+    texts = ["a much longer text " * 500, "late parcel", "odd \ud800", "where is my refund, please"]
+    alone = np.concatenate([await embedder.embed([text]) for text in texts])
+    assert (alone * await embedder.embed(texts)).sum(axis=1).min() > 0.97
 
 
 async def test_a_text_that_the_model_cannot_read_gets_zeros(embedder):
@@ -124,7 +127,7 @@ async def test_a_text_that_the_model_cannot_read_gets_zeros(embedder):
 async def test_a_query_overtakes_batches_that_began_before_it(embedder):
     batches = [asyncio.create_task(embedder.embed(["a past case"] * 50)) for _ in range(3)]
     await asyncio.sleep(0)
-    await embedder.embed(["a query"])
+    await embedder.embed_query("a query")
     assert not any(batch.done() for batch in batches)
     await asyncio.gather(*batches)
 
@@ -138,6 +141,19 @@ async def test_a_model_is_named_for_its_files_wherever_they_are(embedder, folder
     other = await load_embedder(Settings(embedder=str(copy)))
     assert other.name != embedder.name
     assert not np.allclose(await other.embed(["refund"]), await embedder.embed(["refund"]))
+
+
+async def test_the_newer_form_of_the_pooling_mode_is_followed_or_refused(folder, tmp_path):
+    copy = shutil.copytree(folder, tmp_path / "model")
+    (copy / "1_Pooling").mkdir()
+
+    async def row(**pooling):
+        (copy / "1_Pooling/config.json").write_text(json.dumps(pooling))
+        return await models.OnnxModel(str(copy)).encode(["refund"])
+
+    assert np.array_equal(await row(pooling_mode="cls"), await row(pooling_mode_cls_token=True))
+    with pytest.raises(EmbedderUnavailable, match="pools by lasttoken"):
+        await row(pooling_mode="lasttoken")
 
 
 async def test_a_folder_that_holds_no_usable_model_is_named_in_the_error(folder, tmp_path):
@@ -167,10 +183,30 @@ async def test_an_endpoint_gets_the_model_and_the_key_and_its_rows_keep_their_or
     embedder = await remote(server.url)
     texts = [f"text {n}" for n in range(70)]
     rows = await embedder.embed(texts)
-    assert np.array_equal(rows[40], (await embedder.embed([texts[40]]))[0])
+    assert np.allclose(rows[40], (await embedder.embed([texts[40]]))[0], atol=1e-6)
     assert {(path, key, body["model"]) for path, key, body in server.requests} == {
         ("/v1/embeddings", "Bearer sk-test", "small")
     }
+
+
+@pytest.mark.parametrize("route", ["", "/", "/embeddings"])
+async def test_an_azure_url_keeps_its_api_version(server, route):
+    url = f"{server.url}/openai/deployments/small{route}?api-version=2024-10-21"
+    await load_embedder(Settings(embedder="small", embedder_url=url, embedder_key="sk-test"))
+    assert server.requests[0][0] == "/openai/deployments/small/embeddings?api-version=2024-10-21"
+    assert server.azure_key == "sk-test"
+
+
+async def test_queries_and_other_texts_get_their_own_prefixes(server):
+    plain = await remote(server.url)
+    embedder = await remote(
+        server.url, embedder_query_prefix="query:", embedder_document_prefix="passage: "
+    )
+    await embedder.embed(["refund"])
+    await embedder.embed_query("refund")
+    sent = [body["input"] for *_, body in server.requests[-2:]]
+    assert sent == [["passage: refund"], ["query: refund"]]
+    assert embedder.name != plain.name
 
 
 async def test_what_all_of_a_models_vectors_share_is_taken_out(server):

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seasoned.recall.document import Document, unit
+from seasoned.recall.document import Document, Search, unit
 from seasoned.recall.index import Index
 from seasoned.recall.ranking import FOR_EPISODES
 
@@ -39,7 +39,7 @@ def index_of(*documents):
 
 
 def ids(index, query, among=None):
-    return [id for id, _ in index.search(query, vector_of(query), among)]
+    return [id for id, _ in index.search(Search(query, vector_of(query)), among)]
 
 
 def test_a_document_needs_one_vector_for_each_distinct_text():
@@ -57,13 +57,15 @@ def test_a_replaced_document_is_found_by_its_new_words_alone():
 def test_an_anticipated_search_answers_alike_whatever_came_in_between():
     documents = document("1", "desk", "refund"), document("2", "desk", "invoice refund")
     index, vector = index_of(*documents), vector_of("refund")
-    expected = index.search("refund", vector)
+    expected = index.search(Search("refund", vector))
     for anticipated in ("refund", "invoice"):
         index.anticipate(anticipated, FOR_EPISODES)
-        assert index.search("refund", vector) == expected
+        assert index.search(Search("refund", vector)) == expected
     index.anticipate("refund", FOR_EPISODES)
     index.remove("1")
-    assert index.search("refund", vector) == index_of(documents[1]).search("refund", vector)
+    assert index.search(Search("refund", vector)) == index_of(documents[1]).search(
+        Search("refund", vector)
+    )
 
 
 def test_a_removed_document_is_never_found():
@@ -84,7 +86,7 @@ def test_only_the_documents_asked_for_are_found_however_many_others_are_closer()
 
 def test_a_query_that_is_a_kind_scores_highest():
     index = index_of(document("1", "late_parcel", "apologise"), document("2", "x", "Late Parcel"))
-    (first, top), (second, score) = index.search("Late Parcel", vector_of("Late Parcel"))
+    (first, top), (second, score) = index.search(Search("Late Parcel", vector_of("Late Parcel")))
     assert (first, top, second) == ("1", 1.0, "2")
     assert score < 1
 
@@ -92,7 +94,7 @@ def test_a_query_that_is_a_kind_scores_highest():
 @pytest.mark.parametrize("vector", [None, np.zeros(64, np.float32), vector_of("invoice", 8)])
 def test_a_query_with_no_usable_vector_is_matched_by_its_terms(vector):
     index = index_of(document("1", "desk", "refund"), document("2", "desk", "invoice"))
-    assert [id for id, _ in index.search("refunds", vector)] == ["1"]
+    assert [id for id, _ in index.search(Search("refunds", vector))] == ["1"]
 
 
 def test_vectors_of_another_length_are_refused_and_change_nothing():
@@ -105,7 +107,7 @@ def test_vectors_of_another_length_are_refused_and_change_nothing():
 
 def test_a_document_with_no_text_is_held_but_not_found():
     index = index_of(document("1", ""))
-    assert (len(index), ids(index, "refund"), index.search("", None)) == (1, [], [])
+    assert (len(index), ids(index, "refund"), index.search(Search("", None))) == (1, [], [])
 
 
 @given(st.text(st.characters(), max_size=60), st.text(st.characters(), max_size=60))
@@ -113,7 +115,7 @@ def test_a_document_with_no_text_is_held_but_not_found():
 def test_any_text_can_be_indexed_and_asked(lesson, query):
     index = Index()
     index.put(document("1", "desk", lesson), {})
-    assert all(0 < score <= 1 for _, score in index.search(query + lesson, None))
+    assert all(0 < score <= 1 for _, score in index.search(Search(query + lesson, None)))
 
 
 phrases = st.lists(st.sampled_from(WORDS), min_size=1, max_size=3).map(" ".join)
@@ -139,8 +141,10 @@ def test_an_index_that_was_edited_answers_as_one_built_afresh(changes, query):
     for id in sorted(live):
         fresh.put(*live[id])
 
-    found = edited.search(query, vector_of(query))
-    assert dict(found) == pytest.approx(dict(fresh.search(query, vector_of(query))), abs=0.002)
+    found = edited.search(Search(query, vector_of(query)))
+    assert dict(found) == pytest.approx(
+        dict(fresh.search(Search(query, vector_of(query)))), abs=0.002
+    )
     scores = [score for _, score in found]
     assert scores == sorted(scores, reverse=True)
     assert all(0 < score <= 1 for score in scores)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from seasoned.domain.lesson import Lesson
-from seasoned.recall.prompt import MAX_PROMPT_CHARS, KindSummary, write_prompt
+from seasoned.recall.prompt import DEFAULT_MAX_CHARS, KindSummary, write_prompt
 
 
 def lesson(text, kind="refund", second=0, **fields):
@@ -19,7 +19,7 @@ def written(*lessons, kinds=(), outcomes=None, steps=(), asked_kind=""):
     """The lines between the opening and the closing, and the lessons that they hold."""
     summary = KindSummary(outcomes or {}, steps)
     block, given = write_prompt(lessons, kinds, lambda _: summary, asked_kind)
-    assert len(block) <= MAX_PROMPT_CHARS
+    assert len(block) <= DEFAULT_MAX_CHARS
     assert block.count("<") == 2
     return block.splitlines()[2:-1], given
 
@@ -67,14 +67,26 @@ def test_no_text_can_close_the_block_or_start_a_line():
     assert [json.loads(line[line.index('"') :]) for line in lines] == [odd] * 3
 
 
-@pytest.mark.parametrize(
-    ("text", "kept"),
-    [("<" * 4000, "<" * 350 + "…"), ("a" * 900, "a" * 900)],
-    ids=["lesson", "steps"],
-)
-def test_the_most_relevant_lesson_is_there_however_long_it_is_once_escaped(text, kept):
-    (_, line), _ = written(lesson(text, kind="<" * 200), steps=["<" * 200, "<" * 199] * 12)
-    assert json.loads(line[line.index('"') :]) == kept
+def test_the_most_relevant_lesson_is_there_however_long_it_is_once_escaped():
+    (_, line), _ = written(lesson("<" * 4000, kind="<" * 200), steps=["<" * 200, "<" * 199] * 12)
+    assert json.loads(line[line.index('"') :]).endswith("<" * 350 + "…")
+
+
+def test_steps_give_way_to_a_lesson():
+    (_, line), _ = written(lesson("a" * 900, kind="<" * 200), steps=["<" * 200, "<" * 199] * 12)
+    assert json.loads(line[line.index('"') :]) == "a" * 900
+
+
+def test_lessons_for_every_task_stand_first_whatever_their_kinds():
+    always = [lesson("Be kind.", always=True), lesson("Be brief.", "general", always=True)]
+    lines, _ = written(*always, lesson("Ask for a photo."), asked_kind="refund")
+    assert [line.removeprefix("#1 unconfirmed: ") for line in lines] == [
+        "Always",
+        '"Be kind."',
+        '"Be brief."',
+        'Kind "refund"',
+        '"Ask for a photo."',
+    ]
 
 
 def test_the_lessons_given_are_those_that_fit():

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from seasoned.recall.document import Document
+from seasoned.recall.document import Document, Search
 from seasoned.recall.index import Index
 
 TODAY = datetime(2026, 6, 1, tzinfo=UTC)
@@ -56,8 +56,8 @@ async def agent(documents, embedder, unembedded=()):
         index.put(document, vectors)
 
     async def recall(query):
-        vector = (await embedder.embed([query]))[0] if embedder else None
-        return [id for id, _ in index.search(query, vector)]
+        search = await embedder.embed_query(query) if embedder else Search(query)
+        return [id for id, _ in index.search(search)]
 
     return recall
 
@@ -122,6 +122,21 @@ async def test_a_misspelt_query_matches(either, query, id):
 async def test_a_paraphrase_that_shares_no_word_matches_by_meaning(embedder, query, id):
     assert await (await agent(DESK, None))(query) == []
     assert (await (await agent(DESK, embedder))(query))[0] == id
+
+
+@pytest.mark.parametrize("language", ["de", "es", "fr", "it"])
+async def test_in_a_language_that_the_model_does_not_know_the_subject_decides(embedder, language):
+    with (Path(__file__).parent / "data/languages.csv").open(encoding="utf-8", newline="") as file:
+        rows = [row[1:] for row in csv.reader(file, delimiter="|") if row[0] == language]
+    recall = await agent([episode(*row[:3]) for row in rows if row[0]], embedder)
+    found = [(row[0], "".join((await recall(query))[:1])) for row in rows for query in row[3:]]
+    assert sum(first != kind for kind, first in found if kind) <= 1
+    assert sum(first != kind for kind, first in found if not kind) <= 2
+
+
+@pytest.mark.parametrize("query", ["refund my vase", "my son lost his van key", "do a chargeback"])
+async def test_english_words_that_other_languages_have_too_are_english(embedder, query):
+    assert (await embedder.embed_query(query)).understood
 
 
 async def test_an_episode_is_found_before_its_vectors_are_made(embedder):
