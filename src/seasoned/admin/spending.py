@@ -1,14 +1,14 @@
 """What judging has cost, in tokens and in money, beside the budgets."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import date
 
 from pydantic import BaseModel, Field
 
 from seasoned.context import Context
-from seasoned.domain.providers import Price
+from seasoned.domain.roster import Roster
 from seasoned.judge import cost
 from seasoned.store import agents, reports, spend
 
@@ -17,6 +17,7 @@ class Amount(BaseModel):
     calls: int
     prompt_tokens: int
     completion_tokens: int
+    cached_tokens: int = Field(description="The prompt tokens that a provider read from its cache.")
     cost: float | None = Field(description="US dollars at today's prices; null with no price.")
 
 
@@ -55,12 +56,13 @@ async def report(
     agent: str | None = None,
     model: str | None = None,
 ) -> Spending:
-    pool, prices = context.database.pool, context.roster.prices
+    pool, roster = context.database.pool, context.roster
     rows = await spend.report(pool, tenant, since, until)
     if agent:
         agent = (await agents.former_names(pool)).get(agent, agent)
     fitting = [row for row in rows if agent in (None, row.agent) and model in (None, row.model)]
-    chosen = await asyncio.to_thread(_priced, fitting, prices)  # The price list is slow to load.
+    # The price list is slow to load.
+    chosen = await asyncio.to_thread(lambda: [_priced(row, roster) for row in fitting])
     return Spending(
         since=since,
         until=until,
@@ -72,11 +74,12 @@ async def report(
     )
 
 
-def _priced(rows: Sequence[spend.Spend], prices: Mapping[str, Price]) -> list[Spend]:
-    return [
-        Spend(**asdict(row), cost=cost(row.model, row.prompt_tokens, row.completion_tokens, prices))
-        for row in rows
-    ]
+def _priced(row: spend.Spend, roster: Roster) -> Spend:
+    tokens = row.prompt_tokens, row.completion_tokens
+    dollars = cost(
+        row.model, *tokens, roster.prices, cached_tokens=row.cached_tokens, providers=roster.providers
+    )
+    return Spend(**asdict(row), cost=dollars)
 
 
 def _total(rows: Sequence[Spend]) -> Total:
@@ -85,6 +88,7 @@ def _total(rows: Sequence[Spend]) -> Total:
         calls=sum(row.calls for row in rows),
         prompt_tokens=sum(row.prompt_tokens for row in rows),
         completion_tokens=sum(row.completion_tokens for row in rows),
+        cached_tokens=sum(row.cached_tokens for row in rows),
         cost=sum(costs) if costs or not rows else None,
         unpriced=sorted({row.model for row in rows if row.cost is None}),
     )

@@ -62,7 +62,7 @@ def _teach(experience: Experience, entry: record.LessonTaught, withdrawn: bool) 
             basis=entry.basis,
         )
         experience.add(lesson)
-        kind.judged_lessons += entry.by.role == "judge"
+        kind.judged_lessons += entry.by.role == "judge" and entry.source == "work"
     if not withdrawn:
         vote = counting.vote_of(experience, entry.voter, lesson) if entry.voter else None
         experience.edit(lesson).learn(entry, vote)

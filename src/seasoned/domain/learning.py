@@ -51,3 +51,4 @@ class Overturn:
     refusal: str
     decision: str
     order: EventOrder
+    unless: tuple[str, ...] = ()  # the wording of the reason that the newer decision gives

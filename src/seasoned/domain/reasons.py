@@ -109,7 +109,8 @@ _REASONS = {
 }
 # Why a replay or a retry left an event as it was, besides the reasons above.
 _LEFT_ALONE = {
-    "reviewed": "A person reviewed its lesson or episode.",
+    "reviewed": "A person reviewed a lesson that it taught.",
+    "undone": "What it taught was undone.",
     "settled": "It has been filed or skipped meanwhile.",
     "gone": "Kafka no longer holds it. Send it again: the same id will do.",
     "not_from_kafka": "It came over HTTP, and was not kept. Send it again: the same id will do.",

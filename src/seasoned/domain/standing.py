@@ -114,7 +114,8 @@ def reinstate(experience: Experience, ended: Iterable[Lesson], by: Provenance) -
 
 def overturn(experience: Experience, one: Overturn) -> None:
     for lesson in rivals_in(experience, [one.refusal]):
-        if lesson.order and lesson.order >= one.order:  # It has been refused again since.
+        refused_again = lesson.order and lesson.order >= one.order
+        if refused_again or not lesson.known_wordings().isdisjoint(one.unless):
             return
         named, note = about(lesson, one.by), "the person who refused has since decided otherwise"
         if lesson.settled != "confirmed":

@@ -4,11 +4,14 @@ from functools import partial
 from time import monotonic
 
 from seasoned.context import Context
-from seasoned.domain.teaching import Citation
+from seasoned.domain.events import Work
+from seasoned.domain.teaching import Citation, MaskedEvent
 from seasoned.ingest.commit import commit
-from seasoned.ingest.duplicates import identify, is_mended
-from seasoned.ingest.envelope import Envelope
+from seasoned.ingest.duplicates import identify, is_resubmitted
+from seasoned.ingest.pipeline import Held
+from seasoned.ingest.rereading import read_runs
 from seasoned.ingest.shown_lessons import ShownLessons
+from seasoned.ingest.values import Ending, Identified, Received, Result
 from seasoned.store import events, spend
 from seasoned.store.batching import Batcher
 
@@ -27,49 +30,54 @@ class LiveStore:
         self._look_up = Batcher(partial(events.look_up, pool), patient=patient, gather=_GATHER)
         self._tokens_today = Batcher(partial(spend.today, pool), patient=patient)
         self._cite = Batcher(ShownLessons(pool).cite, patient=patient)
+        self._read_run = Batcher(partial(read_runs, context), patient=patient)
         self._commit = Batcher(partial(commit, context), patient=patient, gather=_GATHER)
 
-    async def look_up(self, envelope: Envelope) -> bool:
-        if envelope.retried:
-            envelope.note(await self._look_up(envelope.key))
-            return envelope.stored.state == "deferred"
-        await identify(self._context.database, envelope, self._look_up)
-        return envelope.stored.state is None or is_mended(envelope)
+    async def identify(self, received: Received) -> Identified | None:
+        if received.retried:
+            stored = await self._look_up(received.key)
+            return Identified(received, stored) if stored.state == "deferred" else None
+        one = await identify(self._context.database, received, self._look_up)
+        return one if self._is_open(one) else None
 
-    async def holds_back(self, envelope: Envelope) -> bool:
+    def _is_open(self, one: Identified) -> bool:
+        return one.stored.state is None or is_resubmitted(one)
+
+    async def hold(self, one: Identified) -> Ending | None:
         """For a pause, which may have been ordered while the event waited, or for the budget."""
-        if monotonic() - envelope.looked_up > _LOOK_AGAIN_AFTER:
-            now = await self._look_up(envelope.key)
-            envelope.note(envelope.stored._replace(paused=now.paused, redactions=now.redactions))
-        if envelope.stored.paused:
-            envelope.defer("paused", wait=_LOOK_AGAIN_AFTER)
-            return True
-        tenant = envelope.event.tenant
-        budget = self._context.roster.daily_tokens(tenant) if envelope.admitted.model else None
+        stale = monotonic() - one.looked_up > _LOOK_AGAIN_AFTER
+        if (await self._look_up(one.received.key) if stale else one.stored).paused:
+            return Ending("deferred", "paused", wait=_LOOK_AGAIN_AFTER)
+        tenant = one.event.tenant
+        budget = self._context.roster.daily_tokens(tenant) if one.admitted.model else None
         if budget is not None and await self._tokens_today(tenant) >= budget:
             cause = f"the tenant has used its {budget:,} tokens for today (UTC)"
-            envelope.defer("over_budget", cause, wait=_LOOK_AGAIN_AFTER)
-            return True
-        return False
+            return Ending("deferred", "over_budget", cause, _LOOK_AGAIN_AFTER)
+        return None
 
-    async def shown_lessons(self, envelope: Envelope) -> Citation:
-        if not envelope.admitted.agent_learns:
+    async def cite(self, one: Identified, masked: MaskedEvent) -> Citation:
+        if not one.admitted.agent_learns:
             return Citation()
-        return await self._cite((envelope.masked, envelope.stored.agent_id))
+        return await self._cite((masked, one.stored.agent_id))
 
-    async def lacks_work(self, envelope: Envelope) -> None:
+    async def run_of(self, event: str) -> Work | None:
+        return await self._read_run(event)
+
+    async def without_work(self, one: Identified) -> Ending:
         """The day counts from the first deferral: after downtime, any topic may be read first."""
         waited, coming = 0.0, False
-        if envelope.retried:
-            waited, coming = await events.feedback_wait(self._context.database.pool, envelope.row)
+        if one.received.retried:
+            pool = self._context.database.pool
+            waited, coming = await events.feedback_wait(pool, one.received.row)
         if waited < _WAIT_FOR_WORK or coming:
-            envelope.defer("work_not_seen", wait=min(1 + waited / 4, _LONGEST_PAUSE))
-        else:
-            envelope.end("skipped", "no_work")
+            return Ending("deferred", "work_not_seen", wait=min(1 + waited / 4, _LONGEST_PAUSE))
+        return Ending("skipped", "no_work")
 
-    async def waits_for_model(self, envelope: Envelope, attempts: int) -> bool:
-        """Never: the event is deferred, and any worker tries it again."""
-        return False
+    def pause_before(self, attempt: int, ending: Ending) -> None:
+        """The event is deferred, and any worker tries it again."""
 
-    async def file(self, envelope: Envelope) -> bool:
-        return await self._commit(envelope)
+    async def file(self, result: Result) -> Result | None:
+        free, stored = await self._commit(result)
+        if not free:
+            raise Held
+        return stored

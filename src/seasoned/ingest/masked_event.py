@@ -1,10 +1,10 @@
 """Masks an event's text, and takes its ids out. It needs no database."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import Any
 
+from pydantic import BaseModel
 from pydantic_core import from_json, to_json
 
 from seasoned.domain.admission import named_kind
@@ -13,72 +13,91 @@ from seasoned.domain.events import (
     Event,
     Feedback,
     Remember,
-    Reply,
     Step,
     Work,
     request_of,
 )
-from seasoned.domain.record import Filing
 from seasoned.domain.words import kind_to_mask, normal_kind
 from seasoned.masking import Found, Masker
 
+CHARS_A_TOKEN = 4
+_WHOLE_CHARS = 100_000
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_TEXTS: dict[type, Sequence[str]] = {
-    Work: ("title", "input", "output", "context", "expected"),
-    Reply: ("question", "reply"),
-    Remember: ("lesson", "input"),
-    Feedback: ("comment", "correction"),
-}
-_KEPT = ("input", "question", "comment", "correction")
+# Every field of an event is masked, but for these: names, words of a fixed set, flags and times,
+_SAFE = {"type", "agent", "tenant", "asked_by", "version", "time", "origin", "proposed"}
+_SAFE |= {"status", "outcome", "score"}
+# and these, which are dropped or masked in a way of their own.
+_IDS = {"id": "masked", "run": "masked", "ticket": None, "subject": None, "messages": None}
+_OWN_WAY = {"labels", "responsibility", "kind", "recalled", "replaces", "steps", "failure"}
+_NOT_TEXT = _SAFE | _IDS.keys() | _OWN_WAY
+_KEPT = ("input", "question", "correction")
 
 
-def mask_event(event: Event, masker: Masker) -> tuple[Event, str | None, Found]:
+def mask_event(
+    event: Event, masker: Masker, whole_chars: int = _WHOLE_CHARS
+) -> tuple[Event, str | None, Found]:
     """The event as a judge is shown it, its kind, and the private values that were found."""
+    numbered = not isinstance(event, Remember)
+    masked, found = masker.mask_fields(_texts(event), numbered=numbered, whole_chars=whole_chars)
+    return *_rebuilt(event, masked, masker), found
+
+
+def mask_together(
+    run: Work, feedback: Feedback, masker: Masker, whole_chars: int
+) -> tuple[Work, Feedback, Found]:
+    """A value that both hold gets the same label in both."""
+    said = {name: text for name, text in _texts(feedback).items() if name != "kind"}
+    masked, found = masker.mask_fields(_texts(run) | said, numbered=True, whole_chars=whole_chars)
+    feedback = feedback.model_copy(update={name: masked.pop(name) for name in said})
+    work, _ = _rebuilt(run, masked, masker)
+    assert isinstance(work, Work)
+    return work, feedback, found
+
+
+def _texts(event: Event) -> dict[str, Any]:
     fields = vars(event)
-    texts: dict[str, Any] = {name: fields[name] for name in _TEXTS[type(event)] if fields[name]}
+    texts = {
+        name: value.model_dump() if isinstance(value, BaseModel) else value
+        for name, value in fields.items()
+        if value and name not in _NOT_TEXT
+    }
     if named := kind_to_mask(named_kind(event) or ""):
         texts["kind"] = named
     if steps := fields.get("steps"):
         texts["steps"] = [_as_written(step) for step in steps]
     if isinstance(event, Work) and event.failure:
-        texts["failure"] = {"reason": event.failure.reason}
-    masked, found = masker.mask_fields(texts, numbered=not isinstance(event, Remember))
+        texts["failure"] = event.failure.model_dump(exclude={"kind"})
+    return texts
 
+
+def _rebuilt(event: Event, masked: dict[str, Any], masker: Masker) -> tuple[Event, str | None]:
     kind = masker.redact(normal_kind(masker.plain(masked.pop("kind", "")))) or None
-    masked |= {"id": "masked", "ticket": None, "subject": None, "labels": []}
-    masked["responsibility"] = kind
-    if steps:
+    masked |= {name: value for name, value in _IDS.items() if name in vars(event)}
+    masked |= {"labels": [], "responsibility": kind}
+    if "steps" in masked:
         masked["steps"] = [
             Step.model_construct(**step if isinstance(step, dict) else {"action": step})
             for step in masked["steps"]
         ]
     if isinstance(event, Work):
-        masked["recalled"] = _lesson_ids(event.recalled)
+        masked["recalled"] = event.recalled and _lesson_ids(event.recalled)
         if event.failure:
             masked["failure"] = event.failure.model_copy(update=masked["failure"])
     elif isinstance(event, Remember):
         masked["kind"] = kind
         masked["lesson"] = masked.get("lesson", "")[:MAX_LESSON_CHARS] or None
         masked["replaces"] = event.replaces and next(iter(_lesson_ids([event.replaces])), None)
-    elif isinstance(event, Feedback):
-        masked["run"] = "masked"
-    return event.model_copy(update=masked), kind, found
+    return event.model_copy(update=masked), kind
 
 
-def mask_kept_work(work: Filing, masker: Masker) -> Filing:
-    """What was kept of earlier work may be older than a masking rule."""
-    texts = {"case": work.case, "steps": list(work.steps), "lesson": work.lesson}
-    masked, _ = masker.mask_fields(texts)
-    return replace(work, case=masked["case"], steps=tuple(masked["steps"]), lesson=masked["lesson"])
+def as_kept(event: Event, masker: Masker) -> Event:
+    """With all of its request in `input`, and with plain labels in whatever may be stored.
 
-
-def with_plain_labels(event: Event, masker: Masker) -> Event:
-    """Numbered labels mean something only within one prompt, so what is kept has none."""
-    if isinstance(event, Work | Remember):
-        event = event.model_copy(update={"input": request_of(event.input, event.steps)})
-    if isinstance(event, Remember):
-        return event
+    A label's number means something only within one prompt.
+    """
     fields = vars(event)
+    if isinstance(event, Work | Remember):
+        fields = fields | {"input": request_of(event.input, event.steps)}
     plain = {name: _plain(fields[name], masker) for name in _KEPT if fields.get(name)}
     if isinstance(event, Work):
         plain["steps"] = [

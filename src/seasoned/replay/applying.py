@@ -5,14 +5,12 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from seasoned.context import Context
+from seasoned.domain.differences import Differences
 from seasoned.domain.errors import Conflict
-from seasoned.domain.experience import Experience, derive
-from seasoned.domain.record import Entry, Filing
-from seasoned.domain.rewording import Rewording
-from seasoned.domain.rewriting import Rejudged, supersede
-from seasoned.domain.teaching import Taught
-from seasoned.replay.differences import Differences
-from seasoned.store import agents, controls, events, experiences, filing, lessons, plans
+from seasoned.domain.experience import Experience
+from seasoned.domain.record import Entry
+from seasoned.domain.withdrawal import Replay
+from seasoned.store import agents, controls, events, filing, plans, rebuilding
 from seasoned.store.plans import Item
 
 
@@ -22,21 +20,29 @@ class Applied(Differences):
     events: int = 0
 
 
-def _supersede(
-    record: Sequence[Entry], items: Sequence[Item], undo_blame: bool, *, learns: bool
-) -> tuple[Experience, list[Item]]:
-    """The experience with the items in it, and the items whose event takes its new state."""
-    # The agent may have opted out since the plan was made.
-    items = [item for item in items if not item.kept and (learns or not item.teaches)]
-    rejudged = [
-        Rejudged(item.fate.key, item.source, item.filing, item.blame, item.judged_before)
-        for item in items
-        if item.teaches
-    ]
-    experience, taken = supersede(record, rejudged, at=datetime.now(UTC), undo_blame=undo_blame)
-    keys = {one.event for one in taken}
-    settled = [item for item in items if item.fate.key in keys or not item.teaches]
-    return experience, [item for item in settled if item.source != "refusal"]
+class _Superseding:
+    """Puts one agent's items in place of its old verdicts."""
+
+    def __init__(self, items: Sequence[Item], undo_blame: bool, *, learns: bool) -> None:
+        # The agent may have opted out since the plan was made.
+        self.items = [item for item in items if not item.kept and (learns or not item.teaches)]
+        self.before = Experience()
+        self._undo_blame = undo_blame
+
+    def __call__(self, entries: Sequence[Entry]) -> Experience:
+        replay = Replay(entries, undo_blame=self._undo_blame)
+        self.items = [item for item in self.items if item.row.key not in replay.exempt]
+        new = [
+            item
+            for item in self.items
+            if item.teaches and not (item.learning and replay.changes_nothing(item.learning))
+        ]
+        replay.withdraw({item.row.key: None for item in new}, datetime.now(UTC))
+        for item in new:
+            if item.learning:
+                replay.file(item.learning)
+        self.before = replay.before
+        return replay.experience
 
 
 async def preview(context: Context, plan: str) -> Differences:
@@ -44,16 +50,15 @@ async def preview(context: Context, plan: str) -> Differences:
     _, undo_blame = await plans.state(pool, plan)
     for tenant, name in await plans.agents(pool, plan):
         agent = await agents.find(pool, tenant, name)
-        record = await experiences.record(pool, agent.id or 0)
         items = await plans.of_agent(pool, plan, tenant, name, take=False)
-        learns = context.roster.agent(agent.names).learns
-        experience, _ = _supersede(record, items, undo_blame, learns=learns)
-        differences.add(tenant, agent.name, derive(record), experience)
+        change = _Superseding(items, undo_blame, learns=context.roster.agent(agent.names).learns)
+        rebuilt = await rebuilding.preview(pool, agent.id, change)
+        differences.add(tenant, agent.name, change.before, rebuilt.experience)
     return differences
 
 
 async def apply(context: Context, plan: str, by: str, *, undo_blame: bool = False) -> Applied:
-    """One transaction for each agent: live traffic goes on, and an interruption loses nothing."""
+    """One transaction for each agent: live traffic goes on, and a rerun does what is left."""
     pool = context.database.pool
     state, planned_so = await plans.state(pool, plan)
     undo_blame |= planned_so
@@ -62,54 +67,62 @@ async def apply(context: Context, plan: str, by: str, *, undo_blame: bool = Fals
     applied = Applied(plan=plan, already_applied=state == "applied")
     if applied.already_applied:
         return applied
-    decided = [
-        (tenant, name, await _apply_to(context, tenant, name, applied, undo_blame))
-        for tenant, name in await plans.agents(pool, plan)
-    ]
-    for tenant, name, decisions in decided:
-        for decision in decisions:
-            await _overturn_refusals(context, tenant, name, decision)
-    await plans.set_state(pool, plan, "applied")
-    detail = {"plan": plan, "events": applied.events, "undo_blame": undo_blame}
-    await controls.audit(pool, "replay", by, detail)
+    for tenant, name in await plans.agents(pool, plan):
+        await _apply_to(context, tenant, name, applied, undo_blame)
+    for tenant, name in await plans.agents(pool, plan, overturns=True):
+        await _overturn_refusals(context, plan, tenant, name)
+    async with context.database.transaction() as connection:
+        await plans.set_state(connection, plan, "applied")
+        detail = {"plan": plan, "events": applied.events, "undo_blame": undo_blame}
+        await controls.audit(connection, "replay", by, detail)
     return applied
 
 
 async def _apply_to(
     context: Context, tenant: str, name: str, applied: Applied, undo_blame: bool
-) -> list[Filing]:
-    """Returns the decisions that are only now found to replace an earlier one."""
+) -> None:
     async with context.database.transaction() as connection:
         items = await plans.of_agent(connection, applied.plan, tenant, name, take=True)
         if not items:
-            return []
+            return
         agent = (await agents.lock(connection, [(tenant, name)], create=True))[tenant, name]
-        words = Rewording((await context.masker(reader=connection, tenant=tenant)).redact)
-        record = await experiences.record(connection, agent.id)
+        masker = await context.masker(reader=connection, tenant=tenant)
         learns = context.roster.agent((await agents.find(connection, tenant, name)).names).learns
-        items = [item.reworded(words) for item in items]
-        experience, settled = _supersede(record, items, undo_blame, learns=learns)
-        await events.claim(connection, [(item.fate, agent.id) for item in settled], overrule=True)
-        if experience.written:
-            await experiences.replace(connection, agent, experience)
-    applied.events += len(settled)
-    applied.add(tenant, agent.name, derive(record), experience)
-    known = {one.event for one in _replacing_decisions(record)}
-    return [one for one in _replacing_decisions(experience.written) if one.event not in known]
+        change = _Superseding([one.masked(masker.redact) for one in items], undo_blame, learns=learns)
+        rebuilt = await rebuilding.rebuild(connection, agent, change)
+        states = [(item.row, agent.id) for item in change.items if item.source != "refusal"]
+        await events.claim(connection, states, overrule=True)
+        # Other agents' refusals are replaced once all have their new verdicts.
+        await plans.add(connection, applied.plan, _overturns(change.items))
+    applied.events += len(states)
+    applied.add(tenant, agent.name, change.before, rebuilt.experience)
 
 
-def _replacing_decisions(entries: Sequence[Entry]) -> list[Filing]:
+def _overturns(items: Sequence[Item]) -> list[Item]:
+    """The changed decisions, without their text."""
     return [
-        one
-        for one in entries
-        if isinstance(one, Filing) and one.source == "decision" and one.replaces
+        replace(
+            item,
+            source="overturn",
+            learning=replace(
+                learning,
+                work=replace(learning.work, case=None),
+                teachings=tuple(replace(one, text=None) for one in learning.teachings),
+            ),
+        )
+        for item in items
+        if item.source == "decision"
+        and (learning := item.learning)
+        and any(one.replaces for one in learning.teachings)
     ]
 
 
-async def _overturn_refusals(context: Context, tenant: str, person: str, decision: Filing) -> None:
-    earlier = (replace(one, lesson=one.target or decision.lesson_id) for one in decision.replaces)
-    taught = Taught(replace(decision, replaces=tuple(earlier)))
+async def _overturn_refusals(context: Context, plan: str, tenant: str, person: str) -> None:
     async with context.database.transaction() as connection:
-        found = await lessons.overturned(connection, tenant, person, taught)
-        locked = await agents.lock(connection, [(tenant, name) for name, _ in found], create=False)
+        found = [
+            one
+            for item in await plans.of_agent(connection, plan, tenant, person, take=True, overturns=True)
+            for one in await filing.overturned(connection, tenant, person, item.learning, None)
+        ]
+        locked = await agents.lock(connection, [(tenant, name) for name, _ in found])
         await filing.apply(connection, [(locked[tenant, name], one) for name, one in found])

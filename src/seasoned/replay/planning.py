@@ -1,6 +1,7 @@
 """Estimates a replay, and runs its events through the pipeline into a plan."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable
 from contextlib import aclosing
 
@@ -19,7 +20,7 @@ from seasoned.store import agents, plans
 
 Progress = Callable[[int, int], None]
 
-_TOKENS_A_VERDICT = 80
+_TOKENS_A_VERDICT = 150
 
 
 class Estimate(BaseModel):
@@ -51,7 +52,9 @@ async def estimate(context: Context, scope: Scope, progress: Progress) -> Estima
             result.events += 1
             if one.admitted.model and not isinstance(one.event, Remember):
                 result.model_calls += 1
-                result.tokens += prompt_tokens(one.event, named_kind(one.event)) + _TOKENS_A_VERDICT
+                bound = context.roster.prompt_tokens_of(context.roster.agent(one.stored.agent))
+                result.tokens += prompt_tokens(one.event, named_kind(one.event), bound)
+                result.tokens += _TOKENS_A_VERDICT
     result.past_retention, result.left = max(0, stored - scan.stored), dict(scan.left)
     return result
 
@@ -69,28 +72,27 @@ class Planner:
         self.stop = asyncio.Event()
 
     async def run(self, progress: Progress) -> Planned:
-        context, pool, limit = self._context, self._context.database.pool, self._scope.limit
+        context, pool = self._context, self._context.database.pool
         options = self._scope.model_dump(mode="json") | {"undo_blame": self._undo_blame}
         plan, ends = await plans.open_plan(pool, options, await current_ends(context))
-        scan = Scan(context, self._scope, ends, progress)
-        writer = PlanWriter(context, plan, self.stop, undo_blame=self._undo_blame)
+        planned = await plans.keys(pool, plan)
+        chosen, left = await self._choose(Scan(context, self._scope, ends, progress), planned)
+        judged = [key for key, by_model in chosen.items() if by_model]
+        writer = PlanWriter(context, plan, judged, self.stop, undo_blame=self._undo_blame)
         pipeline = Pipeline(context, self._judges, Scheduler(None), writer)
-        events, kept = await plans.count(pool, plan)
-        taken = resumed = events + kept.total()
+        scan = Scan(context, self._scope, ends, progress)
         room = asyncio.Semaphore(4 * context.settings.judge_concurrency)
-        work: set[asyncio.Task[None]] = set()  # under way, and so not known to feedback yet
+        work: set[asyncio.Task[object]] = set()  # under way, and so not known to feedback yet
         try:
             async with asyncio.TaskGroup() as tasks, aclosing(scan.candidates()) as candidates:
                 async for one in candidates:
-                    if self.stop.is_set() or (limit is not None and taken >= limit):
+                    if self.stop.is_set():
                         break
-                    if resumed and (items := await plans.of_event(pool, plan, one.row.key)):
-                        for item in items:
-                            writer.lessons.note(one, item.filing)
+                    if (key := one.received.row.key) in planned or key not in chosen:
                         continue
-                    taken += 1
                     # Loaded here, so that the tasks reach the judge in the order of the topics.
                     await context.masker(one.stored.redactions)
+                    await writer.experience_of(one)
                     if work and isinstance(one.event, Feedback):
                         await asyncio.wait(work)
                     await room.acquire()
@@ -110,9 +112,24 @@ class Planner:
             plan=plan,
             complete=complete,
             events=events,
-            resumed=resumed,
+            resumed=len(planned),
             model_calls=writer.usage.calls,
             tokens=writer.usage.prompt_tokens + writer.usage.completion_tokens,
-            left=dict(scan.left + kept),
+            left=dict(left + kept),
             unavailable=dict(writer.unavailable),
         )
+
+    async def _choose(self, scan: Scan, planned: set[str]) -> tuple[dict[str, bool], Counter[str]]:
+        """By its key, whether a model judges each event of the plan; and the events that stay.
+
+        All must be known before the first is judged, so that no judge is shown an old verdict.
+        """
+        limit, chosen = self._scope.limit, {}
+        room = None if limit is None else limit - len(planned)
+        async with aclosing(scan.candidates()) as candidates:
+            async for one in candidates:
+                if (key := one.received.row.key) not in planned and room is not None:
+                    room -= 1
+                if key in planned or room is None or room >= 0:
+                    chosen[key] = bool(one.admitted.model)
+        return chosen, scan.left

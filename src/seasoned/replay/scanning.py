@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from time import monotonic
 
@@ -13,17 +13,24 @@ from pydantic import AwareDatetime, BaseModel
 
 from seasoned.context import Context
 from seasoned.domain.errors import SeasonedError, Unreadable
-from seasoned.domain.events import EventType, Feedback
-from seasoned.domain.fields import Source
-from seasoned.domain.sources import source_topics
+from seasoned.domain.events import Feedback
+from seasoned.domain.experience import Experience
+from seasoned.domain.kind import id_key
+from seasoned.domain.record import LessonTaught, WorkGraded
 from seasoned.ingest.duplicates import identify
-from seasoned.ingest.envelope import ASKER_OPTED_OUT, IMPORTED, PERSON_OPTED_OUT, Envelope
-from seasoned.ingest.pipeline import admit_envelope
+from seasoned.ingest.pipeline import admitted
+from seasoned.ingest.rereading import topics_read
+from seasoned.ingest.values import (
+    ASKER_OPTED_OUT,
+    IMPORTED,
+    PERSON_OPTED_OUT,
+    Identified,
+    Received,
+)
 from seasoned.kafka import connection, deliveries, topics
-from seasoned.store import events, experiences, forgotten
+from seasoned.store import events, experiences, forgotten, record
 from seasoned.store.batching import Batcher
-from seasoned.store.database import Database
-from seasoned.store.experiences import Filed
+from seasoned.store.experiences import Task
 from seasoned.store.plans import Ends
 
 _SILENCE = 60
@@ -40,18 +47,6 @@ class Scope(BaseModel):
     limit: int | None = None
 
 
-@dataclass(slots=True, eq=False)
-class Candidate(Envelope):
-    """An event to judge again, with the verdicts that it has now."""
-
-    replayed: bool = True
-    verdicts: dict[Source, Filed] = field(default_factory=dict)
-
-
-def topics_read(context: Context) -> dict[str, EventType]:
-    return source_topics(context.roster.sources) | topics.event_topics(context.settings)
-
-
 async def current_ends(context: Context) -> Ends:
     settings = context.settings
     partitions = await topics.topic_partitions(settings, topics_read(context))
@@ -60,12 +55,6 @@ async def current_ends(context: Context) -> Ends:
     async with connection.consumer(settings) as consumer, connection.answering(settings):
         ends = await consumer.end_offsets(partitions)
     return [(one.topic, one.partition, end) for one, end in ends.items()]
-
-
-def _forgettable_by(database: Database, one: Envelope) -> set[str]:
-    event = one.event
-    subject = [database.subject_key(event.tenant, event.subject)] if event.subject else []
-    return {one.row.key, *subject}
 
 
 class Scan:
@@ -85,7 +74,7 @@ class Scan:
         self.stored = 0  # events in scope that Postgres knows
         self.left: Counter[str] = Counter()
 
-    async def candidates(self) -> AsyncGenerator[Candidate]:
+    async def candidates(self) -> AsyncGenerator[Identified]:
         """Feedback comes last, after the work that it is about."""
         settings = self._context.settings
         async with connection.consumer(settings, auto_offset_reset="earliest") as consumer:
@@ -130,41 +119,42 @@ class Scan:
             consumer.seek(one, start)
         return starts
 
-    async def _sift(self, records: Sequence[ConsumerRecord], *, feedback: bool) -> list[Candidate]:
+    async def _sift(self, records: Sequence[ConsumerRecord], *, feedback: bool) -> list[Identified]:
         context, types, decoded = self._context, topics_read(self._context), []
-        for record in records:
+        for message in records:
             with suppress(Unreadable):
-                delivery = deliveries.delivery(record, types[record.topic])
+                delivery = deliveries.delivery(message, types[message.topic])
                 for event in (await context.decoder.decode(delivery, context.roster)).events:
                     if is_feedback := isinstance(event, Feedback):
-                        self._with_feedback.add(TopicPartition(record.topic, record.partition))
+                        self._with_feedback.add(TopicPartition(message.topic, message.partition))
                     if is_feedback == feedback and self._scope.tenant in (None, event.tenant):
-                        decoded.append(Candidate.of(context.database, event, delivery))
-        await asyncio.gather(*(identify(context.database, one, self._look_up) for one in decoded))
-        keys = {one: _forgettable_by(context.database, one) for one in decoded}
+                        decoded.append(Received.of(context.database, event, delivery))
+        known = await asyncio.gather(*(identify(context.database, r, self._look_up) for r in decoded))
+        keys = {one: one.received.row.forgettable_by for one in known}
         since = await forgotten.since(context.database.pool, set[str]().union(*keys.values()))
         found = []
-        for one in decoded:
-            one.row.time = one.stored.time or one.row.time
+        for one, own in keys.items():
+            received, tenant = one.received, one.event.tenant
+            one = replace(one, received=received.with_row(time=one.stored.time or received.row.time))
             if not self._in_scope(one):
                 continue
-            if any(one.arrived <= since[key] for key in keys[one] & since.keys()):
-                self.left["forgotten"] += 1
-            elif reason := await self._why_it_stays(one):
-                self.left[reason] += 1
+            orders = (since[tenant, key] for key in own if (tenant, key) in since)
+            forgot = any(received.arrived <= at for at in orders)
+            if isinstance(candidate := "forgotten" if forgot else await self._admitted(one), str):
+                self.left[candidate] += 1
             else:
-                found.append(one)
+                found.append(candidate)
         return found
 
-    def _in_scope(self, one: Candidate) -> bool:
+    def _in_scope(self, one: Identified) -> bool:
         """An event that was published twice counts once, and an erased one not at all."""
-        scope, row, stored, short = self._scope, one.row, one.stored, int(one.row.key[:20], 16)
+        scope, row, stored = self._scope, one.received.row, one.stored
         if (
-            short in self._met
+            (short := int(row.key[:20], 16)) in self._met
             or stored.stored_for not in (None, stored.agent_id)
-            or (stored.resent and stored.position != (row.topic, row.partition, row.offset))
+            or (stored.resent and stored.position != row.position)
             or stored.reason == "erased"
-            or (stored.erased_at and one.arrived <= stored.erased_at)
+            or (stored.erased_at and one.received.arrived <= stored.erased_at)
             or (scope.agent and scope.agent not in stored.agent)
             or (scope.since and row.time < scope.since)
             or (scope.until and row.time >= scope.until)
@@ -174,27 +164,37 @@ class Scan:
         self.stored += stored.state is not None
         return True
 
-    async def _why_it_stays(self, one: Candidate) -> str | None:
-        stored = one.stored
-        if stored.reason in ("opted_out", "forgotten", IMPORTED):
+    async def _admitted(self, one: Identified) -> Identified | str:
+        """The event as it is to be judged again, or else the reason why it stays as it is."""
+        stored, pool = one.stored, self._context.database.pool
+        if stored.reason and stored.reason in ("opted_out", "forgotten", IMPORTED):
             return stored.reason
         if stored.paused and stored.state in (None, "deferred"):
             return "paused"
-        if skip := admit_envelope(one, self._context.roster, self._scope.model):
-            return skip
-        one.admitted = admitted = replace(
+        if (one := admitted(one, self._context.roster, self._scope.model)).skip:
+            return str(one.skip)
+        sides = replace(
             one.admitted,
             agent_learns=one.admitted.agent_learns and stored.reason != PERSON_OPTED_OUT,
             asker_learns=one.admitted.asker_learns and stored.reason != ASKER_OPTED_OUT,
         )
-        if not (admitted.agent_learns or admitted.asker_learns):
+        if not (sides.agent_learns or sides.asker_learns):
             return "opted_out"
-        pool = self._context.database.pool
-        one.verdicts = await experiences.verdicts_of(pool, one.row.key, one.event.tenant)
-        for filed in one.verdicts.values():
-            one.order = filed.filing.stamp
-        if any(filed.reviewed for filed in one.verdicts.values()):
-            return "reviewed"
-        if not admitted.model and any(filed.filing.model for filed in one.verdicts.values()):
-            return "no_model"
-        return None
+        received = one.received
+        verdicts, undone = await record.of_event(pool, one.event.tenant, received.row.key)
+        if undone:
+            return "undone"
+        for agent_id, entries in verdicts.items():
+            ids = [entry.lesson_id for entry in entries if isinstance(entry, LessonTaught)]
+            if await experiences.read(pool, agent_id, Task(partial(_reviewed, ids), map(id_key, ids))):
+                return "reviewed"
+            for work in (entry for entry in entries if isinstance(entry, WorkGraded)):
+                if work.by.role == "judge" and not sides.model:
+                    return "no_model"
+                received = replace(received, order=work.order)
+        # What an import brought under this key is superseded like any other verdict.
+        return Identified(received, stored._replace(imported=None), sides)
+
+
+def _reviewed(ids: Sequence[str], experience: Experience) -> bool:
+    return any(lesson.reviewed for id in ids if (lesson := experience.lesson(id)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from asyncpg import Record
 
+from seasoned.domain.experience import Totals
 from seasoned.store.queries import SLOW_TIMEOUT, Connection, Reader, queries
 
 _SQL = queries("agents")
@@ -33,9 +34,8 @@ class Locked:
     id: int
     tenant: str
     name: str
-    live: int
     version: int
-    lessons: int
+    totals: Totals
 
 
 async def find(reader: Reader, tenant: str, name: str) -> Identity:
@@ -58,7 +58,12 @@ async def lock(
     tenants, names = [tenant for tenant, _ in wanted], [name for _, name in wanted]
     if create:
         await connection.execute(_SQL["create"], tenants, names, False)
-    return _locked(await connection.fetch(_SQL["lock"], tenants, names))
+    return _locked(await connection.fetch(_SQL["lock"], tenants, names, timeout=SLOW_TIMEOUT))
+
+
+async def create(connection: Connection, tenant: str, name: str) -> int | None:
+    await connection.execute(_SQL["create"], [tenant], [name], False)
+    return (await find(connection, tenant, name)).id
 
 
 async def lock_free(connection: Connection, wanted: Collection[Named]) -> dict[Named, Locked]:
@@ -72,12 +77,17 @@ async def lock_free(connection: Connection, wanted: Collection[Named]) -> dict[N
 
 
 def _locked(rows: Sequence[Record]) -> dict[Named, Locked]:
-    return {
-        (row["tenant"], row["asked"]): Locked(
-            row["id"], row["tenant"], row["name"], row["live"], row["version"], row["lessons"]
-        )
-        for row in rows
-    }
+    return {(row["tenant"], row["asked"]): _agent(row) for row in rows}
+
+
+def _agent(row: Record) -> Locked:
+    totals = Totals(row["entries"], row["live_kinds"], row["live_lessons"])
+    return Locked(row["id"], row["tenant"], row["name"], row["version"], totals)
+
+
+async def lock_id(connection: Connection, id: int | None) -> Locked | None:
+    row = await connection.fetchrow(_SQL["lock_id"], id, timeout=SLOW_TIMEOUT)
+    return _agent(row) if row else None
 
 
 async def lock_one(
@@ -90,12 +100,20 @@ async def former_names(reader: Reader) -> dict[str, str]:
     return {row["former"]: row["name"] for row in await reader.fetch(_SQL["former_names"])}
 
 
-async def rename(connection: Connection, former: str, name: str) -> list[str]:
-    """Returns the tenants in which two records became one, whose episodes must be derived anew."""
+async def lock_names(connection: Connection) -> None:
+    await connection.execute(_SQL["lock_names"], timeout=SLOW_TIMEOUT)
+
+
+async def rename(connection: Connection, former: str, name: str) -> int:
+    """Returns in how many tenants both names have an agent. Those two are not joined yet."""
     await connection.execute(_SQL["reserve"], former, name)
-    clashes = await connection.fetch(_SQL["rename"], former, name)
-    for clash in clashes:
-        survivor = await find(connection, clash["tenant"], name)
-        for step in ("drop_copies", "absorb"):
-            await connection.execute(_SQL[step], clash["id"], survivor.id, timeout=SLOW_TIMEOUT)
-    return [clash["tenant"] for clash in clashes]
+    return int(await connection.fetchval(_SQL["rename"], former, name, timeout=SLOW_TIMEOUT))
+
+
+async def under_former_names(reader: Reader) -> list[tuple[str, int, str]]:
+    """The tenant and id of each agent that is yet to be joined with the one of its new name."""
+    return [tuple(row) for row in await reader.fetch(_SQL["under_former_names"])]
+
+
+async def absorb(connection: Connection, former_id: int, id: int) -> None:
+    await connection.execute(_SQL["absorb"], former_id, id, timeout=SLOW_TIMEOUT)

@@ -1,45 +1,70 @@
 """The people who were forgotten, as hashes, and where their text can be."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
+from typing import NamedTuple
 
 from seasoned.store.queries import SLOW_TIMEOUT, Reader, queries
 
 _SQL = queries("forgotten")
+_TAKE_OVER_AFTER = 60
 
 
-async def add(writer: Reader, tenant: str, keys: Collection[str]) -> None:
-    """Each key is a subject's hash, or the key of one of that person's events."""
-    await writer.execute(_SQL["add"], tenant, list(keys))
+class Reach(NamedTuple):
+    keys: set[str]  # of subjects, tickets and events
+    events: dict[int, set[str]]  # those on the record, by their agent's id
 
 
-async def since(reader: Reader, keys: Collection[str]) -> dict[str, datetime]:
-    """When each of these keys was last forgotten, if it was."""
+async def add(
+    writer: Reader, tenant: str, keys: Collection[str], by: str | None = None, *, now: bool = False
+) -> None:
+    """Order these subjects, tickets or events forgotten. With `now`, a worker carries that out."""
+    await writer.execute(_SQL["add"], tenant, list(keys), by, 0 if now else _TAKE_OVER_AFTER)
+
+
+async def since(reader: Reader, keys: Collection[str]) -> dict[tuple[str, str], datetime]:
+    """By tenant and key, when each of these keys was last forgotten, if it was."""
     rows = await reader.fetch(_SQL["since"], list(keys)) if keys else []
-    return {row["key"].hex: row["at"] for row in rows}
+    return {(tenant, key.hex): at for key, tenant, at in rows}
 
 
-async def imported_salts(reader: Reader, tenant: str) -> list[bytes]:
-    return [row["salt"] for row in await reader.fetch(_SQL["imported_salts"], tenant)]
+async def take_due(writer: Reader) -> dict[str, set[str]]:
+    """By tenant, the keys of the orders that nobody is carrying out."""
+    due = defaultdict(set)
+    for tenant, key in await writer.fetch(_SQL["due"], _TAKE_OVER_AFTER):
+        due[tenant].add(key.hex)
+    return dict(due)
 
 
-async def agents_holding(reader: Reader, tenant: str, subjects: Collection[str]) -> list[str]:
-    rows = await reader.fetch(_SQL["agents_holding"], tenant, list(subjects), timeout=SLOW_TIMEOUT)
-    return [row["name"] for row in rows]
+async def done(writer: Reader, tenant: str, keys: Collection[str]) -> list[str]:
+    """Returns who had given the orders."""
+    return [by for (by,) in await writer.fetch(_SQL["done"], tenant, list(keys))]
 
 
-async def tickets_of(reader: Reader, events: Collection[str]) -> set[str]:
-    return {row["ticket"].hex for row in await reader.fetch(_SQL["tickets_of"], list(events))}
+async def hashers(reader: Reader, tenant: str) -> list[tuple[bytes, str]]:
+    """Each salt and tenant that has hashed the ids of work which this tenant imported."""
+    return [(salt, name) for salt, name in await reader.fetch(_SQL["hashers"], tenant)]
 
 
-async def planned(writer: Reader, tenant: str, keys: Collection[str], *, drop: bool) -> set[str]:
-    """The events in saved plans that have one of these keys, or that name it as a subject."""
-    rows = await writer.fetch(_SQL["planned"], tenant, list(keys), timeout=SLOW_TIMEOUT)
-    events = {row["key"].hex for row in rows}
-    if drop and events:
-        await writer.execute(_SQL["drop_planned"], tenant, list(events), timeout=SLOW_TIMEOUT)
-    return events
+async def reach(reader: Reader, tenant: str, keys: Collection[str]) -> Reach:
+    """These keys, with their events, all other events on the same tickets, and the feedback."""
+    found, new = Reach(set(keys), defaultdict(set)), set(keys)
+    while new:
+        rows = await reader.fetch(_SQL["reach"], tenant, list(new), timeout=SLOW_TIMEOUT)
+        new = {key.hex for event, ticket, _ in rows for key in (event, ticket) if key} - found.keys
+        found.keys.update(new)
+        for event, _, agent_id in rows:
+            if agent_id:
+                found.events[agent_id].add(event.hex)
+    return found
 
 
-async def drop_deferred(writer: Reader, events: Collection[str]) -> None:
-    await writer.execute(_SQL["drop_deferred"], list(events))
+async def waiting(reader: Reader, tenant: str, events: Collection[str]) -> tuple[int, int]:
+    """How many of these events are deferred, and how many are in saved plans."""
+    ((deferred, planned),) = await reader.fetch(_SQL["waiting"], tenant, list(events))
+    return deferred, planned
+
+
+async def drop_waiting(writer: Reader, tenant: str, events: Collection[str]) -> None:
+    await writer.execute(_SQL["drop_waiting"], tenant, list(events), timeout=SLOW_TIMEOUT)

@@ -6,12 +6,7 @@ from importlib.resources import files
 import asyncpg
 
 from seasoned.domain.errors import SeasonedError
-from seasoned.domain.experience import derive
-from seasoned.store import agents, experiences
-from seasoned.store.queries import SLOW_TIMEOUT, Connection, Pool, Reader
-
-# After one of these, every agent's episodes and lessons are derived from its record again.
-_CHANGE_WHAT_IS_DERIVED = {"0002_lessons.sql"}
+from seasoned.store.queries import SLOW_TIMEOUT, Pool, Reader
 
 
 async def pending(reader: Reader) -> dict[str, str]:
@@ -46,18 +41,9 @@ async def migrate(pool: Pool) -> list[str]:
                 await connection.execute(
                     "INSERT INTO migrations VALUES ($1, $2)", name, _checksum(text)
                 )
-            if _CHANGE_WHAT_IS_DERIVED & missing.keys():
-                await _derive_again(connection)
     except asyncpg.PostgresError as error:
         raise SeasonedError(f"cannot migrate the database: {error}") from error
     return list(missing)
-
-
-async def _derive_again(connection: Connection) -> None:
-    for agent in await agents.every(connection):
-        if locked := await agents.lock_one(connection, agent.tenant, agent.name):
-            record = await experiences.record(connection, locked.id)
-            await experiences.replace(connection, locked, derive(record))
 
 
 def _checksum(text: str) -> str:

@@ -17,6 +17,7 @@ class Spend:
     calls: int
     prompt_tokens: int
     completion_tokens: int
+    cached_tokens: int = 0
 
 
 async def add(writer: Reader, spent: Sequence[Spend]) -> None:

@@ -8,6 +8,7 @@ from contextlib import suppress
 import structlog
 from fastapi import FastAPI
 
+from seasoned.admin.forgetting import finish_orders
 from seasoned.bootstrap import open_ingest
 from seasoned.context import Context, open_context
 from seasoned.domain.sources import source_topics
@@ -55,6 +56,7 @@ async def run(settings: Settings) -> None:
             intake.run(),
             ingest.drainer.run(),
             keep_tidy(context, ingest.judges),
+            finish_orders(context.database),
             context.watch_roster(),
             _measure_backlog(context),
         ]

@@ -53,37 +53,29 @@ SELECT former, name FROM former_names
 WITH chained AS (UPDATE former_names SET name = $2 WHERE name = $1)
 INSERT INTO former_names VALUES ($1, $2)
 
+-- name: lock_id
+SELECT * FROM agents WHERE id = $1 FOR NO KEY UPDATE
+
+-- name: lock_names
+SELECT pg_advisory_xact_lock(hashtext('seasoned.renames'))
+
 -- name: rename
--- Renames the agent wherever the new name is free, and returns the tenants where it is not.
+-- Renames the agent wherever the new name is free, and counts the tenants where it is not.
 WITH renamed AS (
     UPDATE agents a SET name = $2
     WHERE name = $1 AND NOT EXISTS (SELECT FROM agents WHERE tenant = a.tenant AND name = $2)
 )
-SELECT old.tenant, old.id FROM agents old JOIN agents new USING (tenant)
-WHERE old.name = $1 AND new.name = $2
+SELECT count(*) FROM agents old JOIN agents new USING (tenant) WHERE old.name = $1 AND new.name = $2
 
--- name: drop_copies
--- Entries that agents $1 and $2 both hold, since one imported the other's. The earlier stays.
-DELETE FROM record WHERE agent_id IN ($1, $2) AND seq IN (
-    SELECT seq FROM (
-        SELECT seq, agent_id, first_value(agent_id) OVER (
-            PARTITION BY what, event, CASE what
-                WHEN 'filed' THEN jsonb_build_array(entry -> 'source', entry -> 'generation')
-                ELSE jsonb_build_array(episode, entry -> 'at')
-            END ORDER BY seq
-        ) AS first_holder
-        FROM record WHERE agent_id IN ($1, $2)
-    ) entries
-    WHERE agent_id <> first_holder
-)
+-- name: under_former_names
+SELECT a.tenant, a.id, f.name FROM agents a JOIN former_names f ON f.former = a.name ORDER BY a.id
 
 -- name: absorb
 -- Hands the record and the events of agent $1 to agent $2, and drops what was derived.
 WITH entries AS (UPDATE record SET agent_id = $2 WHERE agent_id = $1),
      states AS (UPDATE events SET agent_id = $2 WHERE agent_id = $1),
-     salts AS (INSERT INTO imported_salts SELECT $2, salt FROM imported_salts WHERE agent_id = $1
-               ON CONFLICT DO NOTHING),
-     episodes AS (DELETE FROM episodes WHERE agent_id = $1),
+     salts AS (INSERT INTO imported_salts SELECT $2, salt, tenant FROM imported_salts
+               WHERE agent_id = $1 ON CONFLICT DO NOTHING),
      keys AS (DELETE FROM lookup_keys WHERE agent_id = $1),
-     pieces AS (DELETE FROM pieces WHERE agent_id = $1)
+     items AS (DELETE FROM work_items WHERE agent_id = $1)
 DELETE FROM agents WHERE id = $1

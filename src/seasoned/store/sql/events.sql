@@ -8,7 +8,7 @@ WITH wanted AS (
            (SELECT count(*) > 0 FROM pauses p
             WHERE p.tenant = w.tenant AND p.agent = ANY(names.agents || ''::text)) AS paused,
            (SELECT at FROM erasures WHERE tenant = w.tenant) AS erased_at,
-           (SELECT array_agg(salt) FROM imported_salts
+           (SELECT array_agg(ROW(salt, tenant)) FROM imported_salts
             WHERE agent_id IN (ids.agent_id, ids.asker_id)) AS salts
     FROM (SELECT tenant, agent, asker, array_agg(key ORDER BY place) AS keys,
                  array_agg(place ORDER BY place) AS places
@@ -36,12 +36,13 @@ SELECT e.state, e.reason, e.time, p.agent_id, p.agents, p.askers, p.paused, p.er
        e.resent,
        CASE WHEN e.state IS DISTINCT FROM 'filed' THEN (
            SELECT array_agg(entry ->> 'source') FROM record
-           WHERE what = 'filed' AND event = w.key AND agent_id + 0 IN (p.agent_id, p.asker_id)
+           WHERE event = w.key AND what = 'graded' AND episode IS NOT NULL
+             AND agent_id + 0 IN (p.agent_id, p.asker_id)
        ) END AS imported,
        p.salts,
        CASE WHEN p.salts IS NOT NULL AND e.state IS NULL THEN (
            SELECT count(*) > 0 FROM record
-           WHERE what = 'ungraded' AND event = w.key AND agent_id + 0 = p.agent_id
+           WHERE event = w.key AND what = 'graded' AND episode IS NULL AND agent_id + 0 = p.agent_id
        ) END AS imported_ungraded
 FROM parties p, unnest(p.keys, p.places) AS w(key, place)
 LEFT JOIN LATERAL (SELECT * FROM events WHERE key = w.key LIMIT 1) e ON true
@@ -56,13 +57,14 @@ SELECT (SELECT coalesce(max(id), 0) FROM redactions) AS redactions,
 -- Gives each event its state, unless it has a lasting one. Only those returned may be filed.
 -- An event that ended for one of the reasons $4 gives way to a copy that was sent again.
 INSERT INTO events AS e (key, type, tenant, agent_id, state, reason, cause, topic, partition,
-                         "offset", time, ticket, status, held_out)
+                         "offset", time, ticket, subject, status, held_out)
 SELECT key, type, tenant, ($2::bigint[])[ordinality], state, reason, cause, topic, partition,
-       "offset", time, ticket, status, held_out
+       "offset", time, ticket, subject, status, held_out
 FROM json_populate_recordset(NULL::events, $1) WITH ORDINALITY AS w
 ORDER BY key
 ON CONFLICT (key) DO UPDATE
 SET state = excluded.state, reason = excluded.reason, cause = excluded.cause,
+    subject = CASE WHEN excluded.tenant IS NOT NULL THEN coalesce(excluded.subject, e.subject) END,
     at = CASE WHEN e.state = 'deferred' AND excluded.state = 'deferred' THEN e.at ELSE now() END,
     (tenant, agent_id, topic, partition, "offset", time, ticket, status, held_out, resent) = (
         SELECT e.tenant, e.agent_id, e.topic, e.partition, e."offset", e.time, e.ticket,
@@ -74,7 +76,7 @@ SET state = excluded.state, reason = excluded.reason, cause = excluded.cause,
                excluded.held_out, true
         WHERE NOT (e.state = 'deferred' OR $3)
     )
-WHERE e.state = 'deferred' OR ($3 AND e.tenant IS NOT NULL) OR (
+WHERE (e.state = 'deferred' AND excluded.reason IS DISTINCT FROM 'unreadable') OR ($3 AND e.tenant IS NOT NULL) OR (
     e.reason = ANY($4::text[]) AND excluded.agent_id IS NOT NULL
     AND (e.reason, e.topic, e.partition, e."offset")
         IS DISTINCT FROM (excluded.reason, excluded.topic, excluded.partition, excluded."offset")
@@ -88,7 +90,7 @@ UPDATE events f SET (ticket, held_out) = (
         SELECT ticket, held_out FROM events WHERE key = w.run AND agent_id + 0 = f.agent_id
         UNION ALL
         SELECT ticket, held_out FROM events
-        WHERE w.run IS NULL AND agent_id = f.agent_id AND ticket = f.ticket AND type <> 'feedback'
+        WHERE w.run IS NULL AND ticket = f.ticket AND agent_id + 0 = f.agent_id AND type <> 'feedback'
     ) work
     WHERE held_out IS NOT NULL
 )
@@ -97,8 +99,9 @@ FROM json_to_recordset($1) AS w(key uuid, run uuid) WHERE f.key = w.key
 -- name: hasten_feedback
 -- A row that another transaction holds is being retried just now.
 UPDATE deferred SET retry_at = now() WHERE key = ANY(ARRAY(
-    SELECT key FROM deferred WHERE awaits = ANY($1::uuid[]) AND retry_at > now()
-    FOR UPDATE SKIP LOCKED
+    SELECT key FROM deferred JOIN events USING (key)
+    WHERE awaits = ANY($1::uuid[]) AND retry_at > now() AND reason = 'work_not_seen'
+    FOR UPDATE OF deferred SKIP LOCKED
 ))
 
 -- name: feedback_wait
@@ -108,7 +111,7 @@ SELECT extract(epoch FROM now() - d.since)::float8, EXISTS (
         SELECT state, at FROM events WHERE key = $2 AND agent_id + 0 = f.agent_id
         UNION ALL
         SELECT state, at FROM events
-        WHERE $2::uuid IS NULL AND agent_id = f.agent_id AND ticket = $3
+        WHERE $2::uuid IS NULL AND ticket = $3 AND agent_id + 0 = f.agent_id
           AND type IN ('run-result', 'ticket-closed')
     ) work
     WHERE state = 'deferred' OR at > now() - interval '1 minute'
@@ -117,13 +120,13 @@ FROM deferred d JOIN events f USING (key) WHERE key = $1
 
 -- name: defer
 -- The wait doubles with each attempt, up to half a minute, unless the model named a longer one.
-INSERT INTO deferred AS d (key, lane, model, retry_at, payload, timeouts, awaits)
+INSERT INTO deferred AS d (key, queue, model, retry_at, payload, timeouts, awaits)
 SELECT key, queue, model, now() + make_interval(secs => wait), payload, timeouts, awaits
 FROM json_to_recordset($1) AS w(
     key uuid, queue uuid, model text, wait float8, payload text, timeouts integer, awaits uuid
 )
 ON CONFLICT (key) DO UPDATE
-SET lane = excluded.lane, model = excluded.model, attempts = d.attempts + 1,
+SET queue = excluded.queue, model = excluded.model, attempts = d.attempts + 1,
     timeouts = excluded.timeouts, awaits = excluded.awaits,
     retry_at = greatest(
         excluded.retry_at, now() + make_interval(secs => least(2 ^ least(d.attempts, 5), 30))
@@ -133,22 +136,22 @@ SET lane = excluded.lane, model = excluded.model, attempts = d.attempts + 1,
 DELETE FROM deferred WHERE key = ANY($1::uuid[])
 
 -- name: due_queues
--- Steps from queue to queue (the column `lane`) through the index, whatever the backlog.
-WITH RECURSIVE lanes AS (
-    (SELECT lane, model, retry_at FROM deferred ORDER BY lane, retry_at LIMIT 1)
+-- Steps from queue to queue through the index, whatever the backlog.
+WITH RECURSIVE queues AS (
+    (SELECT queue, model, retry_at FROM deferred ORDER BY queue, retry_at LIMIT 1)
     UNION ALL
-    SELECT d.* FROM lanes l,
-    LATERAL (SELECT lane, model, retry_at FROM deferred WHERE lane > l.lane
-             ORDER BY lane, retry_at LIMIT 1) d
+    SELECT d.* FROM queues l,
+    LATERAL (SELECT queue, model, retry_at FROM deferred WHERE queue > l.queue
+             ORDER BY queue, retry_at LIMIT 1) d
 )
-SELECT lane, model FROM lanes WHERE retry_at <= now() ORDER BY retry_at
+SELECT queue, model FROM queues WHERE retry_at <= now() ORDER BY retry_at
 
 -- name: due
 -- The first $2 events of a queue that are due and not among $3, or fewer if they are large.
 SELECT key, payload, timeouts FROM (
     SELECT *, sum(octet_length(payload)) OVER (ORDER BY retry_at, key)
               - octet_length(payload) AS ahead
-    FROM (SELECT * FROM deferred WHERE lane = $1 AND retry_at <= now() AND key <> ALL($3::uuid[])
+    FROM (SELECT * FROM deferred WHERE queue = $1 AND retry_at <= now() AND key <> ALL($3::uuid[])
           ORDER BY retry_at LIMIT $2) page
 ) sized
 WHERE ahead < 2000000
@@ -156,14 +159,15 @@ WHERE ahead < 2000000
 -- name: hasten
 UPDATE deferred SET retry_at = least(retry_at, now()) WHERE key = ANY($1::uuid[]) RETURNING key
 
--- name: failed_positions
-SELECT key, topic, partition, "offset" FROM events WHERE key = ANY($1::uuid[]) AND state = 'failed'
+-- name: positions
+SELECT key, topic, partition, "offset" FROM events
+WHERE key = ANY($1::uuid[]) AND ($2::text IS NULL OR state = $2)
 
 -- name: drop_unreadable
 DELETE FROM events WHERE key = $1 AND reason = 'unreadable'
 
 -- name: add_imported_salt
-INSERT INTO imported_salts VALUES ($1, $2) ON CONFLICT DO NOTHING
+INSERT INTO imported_salts VALUES ($1, $2, $3) ON CONFLICT DO NOTHING
 
 -- name: backlog
 SELECT count(*) AS events, coalesce(extract(epoch FROM now() - min(since)), 0)::float8 AS age
