@@ -1,5 +1,6 @@
 import asyncio
 import json
+import ssl
 from base64 import b64encode, urlsafe_b64decode
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -14,11 +15,12 @@ from seasoned.client import Client
 from seasoned.domain.errors import SeasonedError
 from seasoned.domain.events import Work
 from seasoned.kafka import connection, deliveries, publishing, topics
+from seasoned.kafka.oauth import TokenRefused, token_provider
 from seasoned.settings import KafkaSettings, load
 from seasoned.worker.intake import Intake
 from tests.support import eventually
 from tests.support.model import LESSON, ScriptedModel
-from tests.support.secure import MECHANISMS, SecureKafka, unsigned_token
+from tests.support.secure import MECHANISMS, SecureKafka, certificate, unsigned_token
 from tests.support.stack import open_stack, until, wait_for
 
 ROSTER = {"manager": {"model": "judge"}, "agents": {"ann": {}, "bob": {}}}
@@ -256,6 +258,33 @@ async def test_a_token_that_is_not_granted_or_not_accepted_says_so(oauth, broker
         await topics.missing_topics(settings)
     file.write_text(f"\ufeff{unsigned_token('admin', 60)}\r\n")
     assert await topics.missing_topics(settings, ["absent"]) == ["absent"]
+
+
+async def test_the_token_server_is_trusted_by_the_ca_file(tmp_path):
+    async def grant(request):
+        # A server may grant another scope than was asked for, and give the lifetime as text.
+        return web.json_response({"access_token": "granted", "scope": "all", "expires_in": "60"})
+
+    cert_file, key_file = certificate(tmp_path)
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    tls.load_cert_chain(cert_file, key_file)
+    app = web.Application()
+    app.router.add_post("/token", grant)
+    server = LoopbackServer(app)
+    await server.start_server(ssl=tls)
+    async with server:
+        login = {
+            "kafka_security_protocol": "SASL_SSL",
+            "kafka_sasl_mechanism": "OAUTHBEARER",
+            "kafka_username": "admin",
+            "kafka_password": "secret",
+            "kafka_oauth_scope": "kafka",
+            "kafka_oauth_token_url": str(server.make_url("/token")),
+        }
+        with pytest.raises(TokenRefused, match="SEASONED_KAFKA_CA_FILE"):
+            await token_provider(KafkaSettings(**login)).token()
+        trusting = KafkaSettings(**login, kafka_ca_file=cert_file)
+        assert await token_provider(trusting).token() == "granted"
 
 
 async def test_a_token_for_msk_is_a_signed_request_for_the_brokers_region(monkeypatch, tmp_path):

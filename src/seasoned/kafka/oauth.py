@@ -13,12 +13,13 @@ from urllib.parse import quote_plus
 import httpx
 from aiokafka.abc import AbstractTokenProvider
 from aiokafka.errors import KafkaConnectionError
-from pydantic import BaseModel, Field, ValidationError
 
 from seasoned.domain.errors import SeasonedError
 from seasoned.settings import KafkaSettings
 
+_SERVER = "SEASONED_KAFKA_OAUTH_TOKEN_URL"
 _REQUEST_SECONDS = 5
+_DEFAULT_TOKEN_SECONDS = 300
 _MSK_TOKEN_SECONDS = 120  # The credentials behind a token may expire before it does.
 _MSK_HOST = re.compile(r"\.kafka(?:-serverless)?\.([a-z0-9-]+)\.amazonaws\.com")
 
@@ -31,11 +32,6 @@ class NoToken(KafkaConnectionError):  # type: ignore[misc]
 
 class TokenRefused(NoToken):
     """Asking again will not help until a setting is changed."""
-
-
-class _Grant(BaseModel):
-    access_token: str = Field(min_length=1)
-    expires_in: float = 300
 
 
 class TokenProvider(AbstractTokenProvider):  # type: ignore[misc]
@@ -89,30 +85,38 @@ def _read_file(path: Path) -> _Token:
 
 
 def _ask_server(settings: KafkaSettings) -> _Token:
-    """The client credentials grant of RFC 6749."""
+    """The client credentials grant. The server may have the brokers' authority, or a public one."""
+    from oauthlib.oauth2 import BackendApplicationClient, OAuth2Error
+
+    client = BackendApplicationClient(settings.kafka_username or "")
     secret = settings.kafka_password.get_secret_value() if settings.kafka_password else ""
-    scope = {"scope": settings.kafka_oauth_scope} if settings.kafka_oauth_scope else {}
+    trusted = httpx.create_ssl_context()
     try:
+        if settings.kafka_ca_file:
+            trusted.load_verify_locations(settings.kafka_ca_file)
         answer = httpx.post(
             settings.kafka_oauth_token_url or "",
-            data={"grant_type": "client_credentials", **scope},
-            auth=(quote_plus(settings.kafka_username or ""), quote_plus(secret)),
+            content=client.prepare_request_body(scope=settings.kafka_oauth_scope),
+            headers={"Content-Type": "application/x-www-form-urlencoded"},
+            auth=(quote_plus(client.client_id), quote_plus(secret)),
             timeout=_REQUEST_SECONDS,
+            verify=trusted,
         )
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        cause = type(error).__name__
-        raise NoToken(f"SEASONED_KAFKA_OAUTH_TOKEN_URL gives no answer: {cause}") from None
-    status = f"SEASONED_KAFKA_OAUTH_TOKEN_URL answers {answer.status_code}"
+    except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            raise TokenRefused(f"{_SERVER} is not trusted (check SEASONED_KAFKA_CA_FILE)") from None
+        raise NoToken(f"{_SERVER} gives no answer: {type(error).__name__}") from None
+    status = f"{_SERVER} answers {answer.status_code}"
     if answer.is_server_error or answer.status_code == httpx.codes.TOO_MANY_REQUESTS:
         raise NoToken(status)
     try:
-        grant = _Grant.model_validate_json(answer.content)
-    except ValidationError:
+        grant = client.parse_request_body_response(answer.text)
+    except (OAuth2Error, ValueError, TypeError, AttributeError):  # Or JSON of another shape.
         raise TokenRefused(
             f"{status} with no token (check it, SEASONED_KAFKA_USERNAME, "
             "SEASONED_KAFKA_PASSWORD and SEASONED_KAFKA_OAUTH_SCOPE)"
         ) from None
-    return grant.access_token, grant.expires_in
+    return grant["access_token"], grant.get("expires_in", _DEFAULT_TOKEN_SECONDS)
 
 
 def _aws_region(settings: KafkaSettings) -> str:
