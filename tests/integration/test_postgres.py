@@ -45,6 +45,27 @@ async def test_a_certificate_is_checked_against_the_machines_authorities(pair, m
     assert await ask(url, ENCRYPTED)
 
 
+async def test_the_machines_authorities_may_be_a_folder_with_no_file(pair, monkeypatch, tmp_path):
+    url = f"{pair.primary.url}?sslmode=verify-full"
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "absent.pem"))
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
+    with pytest.raises(SeasonedError, match="no root certificates"):
+        await ask(url)
+    (tmp_path / "1a2b3c4d.0").symlink_to(pair.cert_file)
+    assert await ask(url, ENCRYPTED)
+    with pytest.raises(SeasonedError, match="Hostname mismatch"):
+        await ask(url.replace("@127.0.0.1", "@localhost"))
+
+
+async def test_jit_is_off_with_no_setting_of_the_session_that_would_pin_it(pair):
+    sql(pair.url, "CREATE ROLE plain LOGIN PASSWORD 'secret'")
+    url = f"postgresql://plain:secret@127.0.0.1:{pair.primary.port}{urlsplit(pair.url).path}"
+    async with open_pool(Settings(database_url=url)) as pool, pool.acquire() as connection:
+        await connection.fetch("SELECT $1::uuid[], $2::bigint[]", [], [])
+        assert await connection.fetchval("SHOW jit") == "off"
+        assert not await connection.fetch("SELECT name FROM pg_settings WHERE source = 'session'")
+
+
 async def test_an_authority_of_ones_own_is_trusted_for_the_hosts_that_it_names(pair):
     url = f"{pair.primary.url}?sslmode=verify-full&sslrootcert={pair.cert_file}"
     assert await ask(url, ENCRYPTED)

@@ -2,7 +2,7 @@
 
 import ssl
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +21,10 @@ else:
 
 _QUICK_TIMEOUT = 30
 _READ_ONLY_SECONDS = 2
+_JIT_OFF = """
+    SELECT format('ALTER ROLE SESSION_USER IN DATABASE %I SET jit = off', current_database())
+    WHERE current_setting('jit')::bool
+"""
 _AWAY = (
     OSError,
     asyncpg.PostgresConnectionError,
@@ -61,12 +65,25 @@ class _Connector:
 
 
 async def _set_up(connection: _Base) -> None:
-    # The planner overrates the recursive look-ups of a large batch, and compiles them each time.
-    await connection.execute("SET jit = off")
+    # asyncpg would set `jit` as it looks up a type, which pins the session in RDS Proxy.
+    driver: Any = connection
+    driver._server_caps = driver._server_caps._replace(jit=False)
     # Batches travel as one `json` parameter. `jsonb` comes back as text, for pydantic to parse.
     await connection.set_type_codec(
         "json", schema="pg_catalog", encoder=to_json, decoder=from_json, format="binary"
     )
+
+
+async def _turn_jit_off(pool: Pool) -> None:
+    """The planner overrates the look-ups of a large batch, and would compile them each time.
+
+    It becomes this role's default in this database: a pooler loses a `SET`, or pins the session.
+    """
+    if statement := await pool.fetchval(_JIT_OFF):
+        # A standby refuses, and so does a server on which another process is just doing the same.
+        with suppress(asyncpg.PostgresError):
+            await pool.execute(statement)
+        await pool.expire_connections()
 
 
 async def _release(connection: Any) -> None:
@@ -83,7 +100,8 @@ async def _release(connection: Any) -> None:
 
 
 @asynccontextmanager
-async def open_pool(settings: Settings) -> AsyncIterator[Pool]:
+async def open_pool(settings: Settings, *, tune: bool = True) -> AsyncIterator[Pool]:
+    """Connect. Without `tune`, no default of the role is changed."""
     if settings.database_url is None:
         raise SeasonedError(
             "SEASONED_DATABASE_URL is not set; `seasoned dev` starts a database and prints it"
@@ -108,6 +126,8 @@ async def open_pool(settings: Settings) -> AsyncIterator[Pool]:
     ) as error:
         raise _explained(error) from None
     try:
+        if tune:
+            await _turn_jit_off(pool)
         yield pool
     finally:
         pool.terminate()

@@ -6,7 +6,10 @@ asyncpg sends each parameter that it does not know to the server as a setting, w
 import os
 import ssl
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from seasoned.domain.errors import SeasonedError
@@ -84,9 +87,19 @@ def _settle_tls(given: dict[str, str]) -> None:
     mode = given.get("sslmode") or os.environ.get("PGSSLMODE")
     has_own = root or os.path.exists(os.path.expanduser("~/.postgresql/root.crt"))
     if root == "system" or (mode == "verify-full" and not has_own):
-        if not (machines := ssl.get_default_verify_paths().cafile):
-            raise BadUrl("this machine has no root certificates; name a file in sslrootcert")
-        given["sslrootcert"] = machines
+        machines = ssl.get_default_verify_paths()
+        given["sslrootcert"] = machines.cafile or _bundle(machines.capath).name
     for name in _FILES:
         if name in given and not (os.access(given[name], os.R_OK) and Path(given[name]).is_file()):
             raise BadUrl(f"the file that {name} names cannot be read")
+
+
+@cache
+def _bundle(folder: str | None) -> IO[bytes]:
+    """A folder's certificates as one file, since asyncpg takes no folder."""
+    hashed = [one for one in Path(folder).glob("*.[0-9]") if one.is_file()] if folder else []
+    if not hashed:
+        raise BadUrl("this machine has no root certificates; name a file in sslrootcert")
+    file = NamedTemporaryFile(suffix=".pem", buffering=0)  # noqa: SIM115
+    file.write(b"\n".join(one.read_bytes() for one in hashed))
+    return file
