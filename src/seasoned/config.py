@@ -8,11 +8,41 @@ from pydantic import ValidationError
 from seasoned.domain.errors import SeasonedError, describe
 from seasoned.domain.roster import Roster
 
+MAX_VALUES = 1_000_000
+_CHARS_A_VALUE = 100
+
 
 class _Loader(yaml.SafeLoader):
-    """Refuses a key given twice: the later would silently undo an opt-out in the earlier."""
+    """Names the line of each fault."""
+
+    def __init__(self, stream: bytes) -> None:
+        super().__init__(stream)
+        self._values = 0
+        self._sizes: dict[yaml.Node, int] = {}
+
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
+        """Counts what each alias stands for: ten nested ones can stand for billions of values."""
+        event, before = self.peek_event(), self._values  # type: ignore[no-untyped-call]
+        node = super().compose_node(parent, index)
+        if isinstance(event, yaml.AliasEvent):
+            self._values += self._sizes.get(node, MAX_VALUES + 1)  # With no size, it holds itself.
+        else:
+            self._values += 1 + len(getattr(event, "value", "")) // _CHARS_A_VALUE
+            self._sizes[node] = self._values - before
+        if self._values > MAX_VALUES:
+            problem = f"over the limit of {MAX_VALUES:,} values, with aliases written out"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+        return node
+
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> object:
+        try:
+            return super().construct_object(node, deep)
+        except (ArithmeticError, LookupError, ValueError):
+            problem = f"the value is no {node.tag.rpartition(':')[2]}"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark) from None
 
     def compose_mapping_node(self, anchor: dict[object, yaml.Node]) -> yaml.MappingNode:
+        """Refuses a key given twice: the later would silently undo an opt-out in the earlier."""
         node = super().compose_mapping_node(anchor)
         seen = set()
         for key, _ in node.value:
@@ -48,7 +78,7 @@ def read_roster(path: Path | None) -> Roster:
     except ValidationError as error:
         cause = describe(error)
     except ValueError:
-        cause = "a number that cannot be read"
+        cause = "holds an escape that stands for no character"
     except RecursionError:
         cause = "nested too deeply"
     raise SeasonedError(f"roster {path}: {cause}")

@@ -17,6 +17,11 @@ agents:
 """
 
 
+def nested_aliases(form):
+    levels = (f"a{n + 1}: &a{n + 1} " + form.format(f"*a{n}, " * 9) for n in range(12))
+    return "\n".join(["a0: &a0 {k: v}", *levels])
+
+
 @pytest.fixture
 def read(tmp_path):
     def read(text):
@@ -61,6 +66,12 @@ def test_keys_that_are_the_meshs_own_are_ignored(read, more):
     assert read(f"{ROSTER}    {more}\n{more}\n") == read(ROSTER)
 
 
+def test_agents_may_share_their_settings_through_an_alias(read):
+    agents = "".join(f"  agent{n}: {{<<: *shared}}\n" for n in range(500))
+    roster = read(f"shared: &shared {{model: large, prompt: {'word ' * 4000}}}\nagents:\n{agents}")
+    assert [one.model for one in roster.agents.values()] == ["large"] * 500
+
+
 def test_with_no_file_or_an_empty_one_no_agent_is_declared(read):
     assert read_roster(None).agents == read("# later\n").agents == read("agents:").agents == {}
 
@@ -84,7 +95,12 @@ def test_with_no_file_or_an_empty_one_no_agent_is_declared(read):
         ("agents:\n\ta: {}", "line 2: "),
         ("- a\n- b", "should be a mapping"),
         ("a: !!python/name:os.getcwd ''", "line 1: "),
-        ("a: !!int x", "a number"),
+        ("a: !!int x", "line 1: the value is no int"),
+        ("holdout: 0\ntidy: !!bool x", "line 2: the value is no bool"),
+        ("a: !!float ''", "line 1: the value is no float"),
+        (nested_aliases("[{}]"), "line 7: over the limit"),
+        (nested_aliases("{{<<: [{}]}}"), "line 7: over the limit"),
+        ("agents: &all {a: *all}", "line 1: over the limit"),
         ("a: " + "[" * 1000, "nested too deeply"),
         ("agents: {é: {}}".encode("latin-1"), "not UTF-8"),
     ],
