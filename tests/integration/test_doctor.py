@@ -6,7 +6,7 @@ import pytest
 from aiokafka.admin import NewTopic
 from aiokafka.protocol.api import Request
 
-from seasoned.cli.kafka_checks import check_kafka
+from seasoned.admin.kafka_checks import check_kafka
 from seasoned.domain.roster import Roster
 from seasoned.kafka import connection, topics
 from seasoned.settings import Settings
@@ -42,6 +42,22 @@ def test_each_fault_comes_with_a_fix_and_the_fixes_work(stack):
     for check in ("migrations", "topics"):
         stack.run(*faults[check]["fix"].strip("`").split()[1:])
     assert examine(stack) == {}
+
+
+def test_with_only_the_env_file_of_dev_it_checks_the_running_service(stack):
+    stack.start("serve")
+    in_file = ("DATABASE_URL", "KAFKA_BOOTSTRAP", "URL", "TOKEN")
+    stack.env = {
+        name: value
+        for name, value in stack.env.items()
+        if not name.startswith(("SEASONED_", "OPENAI_")) or name[len("SEASONED_") :] in in_file
+    }
+    stack.model.script = lambda call: Http(401) if call.model == "locked" else default_script(call)
+    report = json.loads(stack.run("doctor", "--json", check=False).stdout)
+    states = {one["check"]: one["state"] for one in report["checks"]}
+    assert states.pop("model locked") == "fault"
+    assert {"roster", "database", "topics", "model sound", "embedder"} <= states.keys()
+    assert set(states.values()) == {"ok"}
 
 
 def test_one_fault_hides_no_other(stack):

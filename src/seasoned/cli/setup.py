@@ -1,13 +1,16 @@
 """`migrate`, `topics`, `doctor` and `rewind`."""
 
+import asyncio
 from datetime import datetime
 from typing import Annotated
 
 import typer
 
+from seasoned.admin.findings import Finding
 from seasoned.cli import direct, options
 from seasoned.cli.output import AsJson, counted, print_json, say, table
 from seasoned.config import read_roster
+from seasoned.domain.errors import SeasonedError
 from seasoned.domain.fields import DEFAULT_TENANT
 from seasoned.domain.sources import source_topics
 from seasoned.settings import Settings, load
@@ -77,10 +80,12 @@ def topics(
 
 @app.command(rich_help_panel="Set up")
 def doctor(as_json: AsJson = False) -> None:
-    """Check the roster, Postgres, Kafka, each model and the embedder. A fault exits with 1."""
-    from seasoned.cli.checks import examine
+    """Check the roster, Postgres, Kafka, each model and the embedder. A fault exits with 1.
 
-    findings = direct.run(examine)
+    With the owner's token and no SEASONED_CONFIG, the running service makes the checks but for
+    Postgres, with its own roster and keys.
+    """
+    findings = direct.run(_examine)
     sound = all(one.state != "fault" for one in findings)
     if as_json:
         print_json({"ok": sound, "checks": findings})
@@ -89,6 +94,32 @@ def doctor(as_json: AsJson = False) -> None:
         table(["check", "state", "detail", "what to do"], rows)
     if not sound:
         raise typer.Exit(1)
+
+
+async def _examine(settings: Settings) -> list[Finding]:
+    from seasoned.admin.doctor import check_postgres, check_setup
+
+    database, (service, setup) = await asyncio.gather(
+        check_postgres(settings), asyncio.to_thread(_ask_service, settings)
+    )
+    return [*database, *(setup or await check_setup(settings)), service]
+
+
+def _ask_service(settings: Settings) -> tuple[Finding, list[Finding]]:
+    """Return whether the service answers, and its own checks if they stand in for ours."""
+    from seasoned.cli.remote import Remote
+
+    try:
+        remote = Remote()
+        role = remote("GET", "/api/me", timeout=5)["role"]
+        asks = role == "owner" and settings.config is None
+        checks = remote("POST", "/api/doctor", timeout=300)["checks"] if asks else []
+    except SeasonedError as error:
+        # Only a warning: `doctor` is also run before anything is started.
+        fix = "Start `seasoned serve`, and set SEASONED_URL and SEASONED_TOKEN."
+        return Finding("service", "warning", str(error), fix), []
+    detail = f"{settings.url} takes this {role}'s token" + ", and checked its own set-up" * asks
+    return Finding("service", "ok", detail), [Finding(**one) for one in checks]
 
 
 @app.command(rich_help_panel="Set up")

@@ -107,6 +107,7 @@ EXAMPLES = {
             409: "Several tenants have a token with this name: send `X-Tenant`.",
         }
     ),
+    "check_setup": Example(),
     "healthz": Example(),
     "readyz": Example(),
     "metrics": Example(),

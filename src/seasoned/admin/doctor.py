@@ -1,12 +1,11 @@
 """What `doctor` checks. It changes nothing, and pays for one tiny call to each model."""
 
 import asyncio
-from collections.abc import Awaitable
 from contextlib import aclosing
+from itertools import chain
 
-from seasoned.cli.findings import Finding
-from seasoned.cli.kafka_checks import check_kafka
-from seasoned.cli.remote import Remote
+from seasoned.admin.findings import Finding
+from seasoned.admin.kafka_checks import check_kafka
 from seasoned.config import read_roster
 from seasoned.domain.errors import SeasonedError
 from seasoned.domain.roster import Roster
@@ -17,16 +16,15 @@ from seasoned.store import migrating, rights
 from seasoned.store.database import Pool, open_pool
 
 
-async def examine(settings: Settings) -> list[Finding]:
+async def check_setup(settings: Settings, embedder_state: str | None = None) -> list[Finding]:
+    """Check all but Postgres. A running service passes its embedder's state, to load no second."""
     roster, first = _roster(settings)
-    checks: list[Awaitable[list[Finding]]] = [
-        _postgres(settings),
+    found = await asyncio.gather(
         check_kafka(settings, roster),
         _models(settings, roster),
-        _embedder(settings),
-        asyncio.to_thread(_service, settings),
-    ]
-    return [first, *(one for found in await asyncio.gather(*checks) for one in found)]
+        _embedder(settings, embedder_state),
+    )
+    return [first, *chain(*found)]
 
 
 def _roster(settings: Settings) -> tuple[Roster | None, Finding]:
@@ -40,9 +38,9 @@ def _roster(settings: Settings) -> tuple[Roster | None, Finding]:
     return roster, Finding("roster", "ok", f"{len(roster.agents)} agents declared")
 
 
-async def _postgres(settings: Settings) -> list[Finding]:
+async def check_postgres(settings: Settings) -> list[Finding]:
     try:
-        async with open_pool(settings) as pool:
+        async with open_pool(settings, tune=False) as pool:
             version = await pool.fetchval("SHOW server_version")
             reached = Finding("database", "ok", f"Postgres {version.split()[0]}")
             return [reached, *await _schema(pool)]
@@ -87,20 +85,12 @@ async def _models(settings: Settings, roster: Roster | None) -> list[Finding]:
         return await asyncio.gather(*(check(judge, model) for model in sorted(roster.models())))
 
 
-async def _embedder(settings: Settings) -> list[Finding]:
+async def _embedder(settings: Settings, state: str | None) -> list[Finding]:
     try:
-        embedder = await load_embedder(settings)
+        if state in (None, "unavailable"):
+            state = "ready" if await load_embedder(settings) else "off"
     except EmbedderUnavailable as error:
         fix = "Set SEASONED_EMBEDDER to a model that can be fetched, to a folder, or to `none`."
         return [Finding("embedder", "fault", f"{error}; recall is lexical only", fix)]
-    return [Finding("embedder", "ok", settings.embedder if embedder else "off; recall is lexical")]
-
-
-def _service(settings: Settings) -> list[Finding]:
-    """Only a warning: `doctor` is also run before anything is started."""
-    try:
-        role = Remote()("GET", "/api/me", timeout=5)["role"]
-    except SeasonedError as error:
-        fix = "Start `seasoned serve`, and set SEASONED_URL and SEASONED_TOKEN."
-        return [Finding("service", "warning", str(error), fix)]
-    return [Finding("service", "ok", f"{settings.url} takes this {role}'s token")]
+    detail = "off; recall is lexical" if state == "off" else settings.embedder
+    return [Finding("embedder", "ok", detail)]

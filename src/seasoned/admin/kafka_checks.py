@@ -4,7 +4,7 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from aiokafka.errors import IncompatibleBrokerVersion
 
-from seasoned.cli.findings import Finding
+from seasoned.admin.findings import Finding
 from seasoned.domain.errors import SeasonedError
 from seasoned.domain.roster import Roster
 from seasoned.domain.sources import EventSource
