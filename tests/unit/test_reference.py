@@ -19,7 +19,7 @@ def in_tables(page):
 
 
 def test_every_setting_is_described():
-    described = in_tables("configuration.md") | {f"KAFKA_{name}" for name in in_tables("kafka.md")}
+    described = in_tables("configuration.md") | {f"KAFKA_{name}" for name in in_tables("deploy.md")}
     assert {name.upper() for name in Settings.model_fields} - described == set()
 
 
