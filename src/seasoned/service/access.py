@@ -55,6 +55,14 @@ class Caller:
             raise HTTPException(403, "this token is for another agent")
 
 
+def named_tenant(header: str | None) -> str | None:
+    """The tenant in an `X-Tenant` header."""
+    try:
+        return None if header is None else _read_name(header.encode("latin-1").decode())
+    except ValueError:
+        raise HTTPException(422, "X-Tenant: should be a name of 1 to 200 characters") from None
+
+
 async def _services(request: Request) -> Services:
     services: Services = request.app.state.services
     return services
@@ -70,11 +78,7 @@ async def _anyone(
     x_tenant: Annotated[str | None, Header(description="The owner's tenant, in UTF-8.")] = None,
 ) -> Caller:
     token: Token = request.state.token
-    try:
-        named = None if x_tenant is None else _read_name(x_tenant.encode("latin-1").decode())
-    except ValueError:
-        raise HTTPException(422, "X-Tenant: should be a name of 1 to 200 characters") from None
-    agent = None
+    named, agent = named_tenant(x_tenant), None
     if token.tenant and token.agent:
         agent = await agents.find(services.pool, token.tenant, token.agent)
     caller = Caller(token, token.tenant or named, agent)

@@ -4,6 +4,7 @@ import asyncio
 import time
 from codecs import BOM_UTF8
 from contextlib import suppress
+from functools import partial
 
 import structlog
 from aiokafka import ConsumerRecord
@@ -19,6 +20,7 @@ from seasoned.kafka import connection, deliveries, topics
 from seasoned.service.bodies import MAX_REQUEST_BYTES
 from seasoned.service.replying import Replies, open_replies
 from seasoned.service.services import Services
+from seasoned.service.turns import MAX_WAITING, Busy, Turns
 from seasoned.store.database import is_outage
 from seasoned.telemetry import metrics, tracing
 
@@ -26,7 +28,7 @@ MAX_AGE_SECONDS = 30
 MAX_REPLY_BYTES = 1_000_000  # A broker's default limit, less room for the key.
 
 _log = structlog.get_logger()
-_AT_ONCE = 128
+_AT_ONCE = 2 * MAX_WAITING  # One tenant's full queue must not stop the reading.
 _ASK_KAFKA_EVERY = 2
 _LAST_ANSWERS = 2
 
@@ -45,7 +47,8 @@ class _Address(Tolerant):
 class Answering:
     _replies: Replies
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, turns: Turns) -> None:
+        self._turns = turns
         self._services = services
         self._settings = services.context.settings
         self._topic = topics.recall_topic(self._settings)
@@ -120,10 +123,11 @@ class Answering:
     async def _recall(self, address: _Address, raw: bytes) -> RecallReply | RecallError:
         try:
             request = RecallRequest.model_validate(read_json(raw, MAX_REQUEST_BYTES))
-            recalled = await self._services.recaller.recall(request.tenant, request.agent, request)
+            recall = partial(self._services.recaller.recall, request.tenant, request.agent, request)
+            recalled = await self._turns.take(request.tenant, "recalls", recall)
         except ValidationError as error:
             return RecallError(id=address.id, error=describe(error))
-        except Unreadable as error:
+        except (Unreadable, Busy) as error:
             return RecallError(id=address.id, error=str(error))
         except Exception as error:
             if is_outage(error):

@@ -2,13 +2,14 @@
 
 from importlib.metadata import version
 
-from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from seasoned.service import console, problems
+from seasoned.service import console, problems, urls
 from seasoned.service.openapi import DescribedApi
 from seasoned.service.routes import (
+    doctor,
     events,
     experience,
     forgetting,
@@ -26,7 +27,7 @@ from seasoned.service.routes import (
 
 
 def build(probes: APIRouter) -> FastAPI:
-    """The routes alone. The process adds the middleware and the services."""
+    """The routes alone. The process adds `ApiMiddleware` and the services."""
     app = DescribedApi(
         title="Seasoned",
         version=version("seasoned"),
@@ -37,6 +38,7 @@ def build(probes: APIRouter) -> FastAPI:
         # FastAPI's own spans and logs hold URLs and exceptions' messages.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         generate_unique_id_function=lambda route: route.name,
+        dependencies=[Depends(urls.read_url)],
         exception_handlers={HTTPException: _refuse, RequestValidationError: _refuse},
     )
     for routes in (
@@ -53,10 +55,12 @@ def build(probes: APIRouter) -> FastAPI:
         pauses,
         forgetting,
         tokens,
+        doctor,
     ):
         app.include_router(routes.router)
     app.include_router(probes)
     app.include_router(console.router)
+    app.add_middleware(urls.RouteOnRawPath)
     return app
 
 

@@ -1,9 +1,10 @@
-"""In front of every route under /api: the token, its allowance, and the limits on the body."""
+"""In front of every route under /api: the token, its allowance, the body's limits, the turn."""
 
 import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from limits import RateLimitItemPerSecond
 from limits.storage import MemoryStorage
@@ -14,7 +15,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from seasoned.context import Context
-from seasoned.service import bodies, problems
+from seasoned.domain.fields import DEFAULT_TENANT
+from seasoned.service import access, bodies, problems
+from seasoned.service.turns import Turns
 from seasoned.store import tokens
 from seasoned.store.tokens import Token
 from seasoned.telemetry import metrics, tracing
@@ -26,9 +29,10 @@ _RETRY = {"Retry-After": "1"}
 
 
 class ApiMiddleware:
-    def __init__(self, app: ASGIApp, context: Context) -> None:
+    def __init__(self, app: ASGIApp, context: Context, turns: Turns) -> None:
         self._app = app
         self._context = context
+        self._turns = turns
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
         self._under_way = Counter[str]()
 
@@ -73,7 +77,14 @@ class ApiMiddleware:
             async def receive() -> Message:
                 return unread.pop() if unread else await request.receive()
 
-            await self._app(request.scope, receive, send)
+            answer = partial(self._app, request.scope, receive, send)
+            tenant = token.tenant or access.named_tenant(request.headers.get("x-tenant"))
+            if request.method in ("GET", "HEAD"):
+                await self._turns.take(tenant or DEFAULT_TENANT, "reads", answer)
+            elif request.scope["path"].endswith("/recall"):
+                await self._turns.take(tenant or DEFAULT_TENANT, "recalls", answer)
+            else:
+                await answer()
 
     async def _identify(self, request: Request) -> Token:
         header = request.headers.get("authorization", "").encode("latin-1")

@@ -18,8 +18,8 @@ _FORBIDDEN = {
 }
 _EVERYWHERE = {
     401: "The token is missing, wrong or revoked.",
-    422: "A value is wrong or missing. `detail` names the field.",
-    429: "The token is over its allowance. Wait for `Retry-After`.",
+    422: "A value is wrong or missing, or a query parameter is unknown. `detail` names the field.",
+    429: "The token is over its allowance, or the tenant over its share. Wait for `Retry-After`.",
     503: "Postgres or Kafka is out of reach. It is safe to send it again.",
 }
 _TOO_LARGE = {413: "The body is over a limit, which `detail` names."}

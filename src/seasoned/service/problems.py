@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from seasoned.domain.errors import Conflict, NotFound, Unreadable
+from seasoned.service.turns import Busy
 from seasoned.store.database import is_outage
 
 MEDIA_TYPE = "application/problem+json"
@@ -49,6 +50,8 @@ def answer(error: Exception) -> JSONResponse:
         return _problem(error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError):
         return _problem(422, "; ".join(map(_describe, error.errors()[:_SHOWN_PROBLEMS])))
+    if isinstance(error, Busy):
+        return _problem(429, str(error), {"Retry-After": "1"})
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             return _problem(status, str(error))

@@ -14,6 +14,7 @@ from seasoned.service.app import build
 from seasoned.service.middleware import ApiMiddleware
 from seasoned.service.publisher import Publisher
 from seasoned.service.services import Services
+from seasoned.service.turns import Turns
 from seasoned.settings import Settings
 from seasoned.telemetry import metrics
 
@@ -33,7 +34,8 @@ async def run(settings: Settings) -> None:
     ):
         publisher = Publisher(settings)
         services = Services(context, ingest, publisher)
-        answering = Answering(services)
+        turns = Turns(remote_embedder=bool(settings.embedder_url))
+        answering = Answering(services, turns)
 
         def kafka() -> str:
             if answering.connected is None or not publisher.tried:
@@ -52,7 +54,7 @@ async def run(settings: Settings) -> None:
         # Recall and remember over HTTP need no Kafka, so its absence takes no replica out.
         app = build(probes(context, lambda: False, states, optional=["kafka"]))
         app.state.services = services
-        app.add_middleware(ApiMiddleware, context=context)
+        app.add_middleware(ApiMiddleware, context=context, turns=turns)
         _log.info("service_started", host=settings.host, port=listener.getsockname()[1])
         await until_signal(
             web.serve(app, listener),

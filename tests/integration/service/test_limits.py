@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 import sys
+from collections import defaultdict
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from urllib.parse import quote, urlsplit
@@ -11,7 +12,7 @@ from urllib.parse import quote, urlsplit
 import psutil
 import pytest
 
-from tests.integration.service.desk import Desk, experience, ok, problem
+from tests.integration.service.desk import Desk, experience, lessons, ok, problem
 from tests.support.stack import OWNER, until
 
 MIB = 2**20
@@ -149,3 +150,40 @@ def test_generated_requests_meet_no_server_error_and_the_described_answers(stack
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=280)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "request_broke" not in stack.logs()
+
+
+def test_an_unknown_query_parameter_is_refused_on_every_route_and_nothing_is_done(stack, desk):
+    desk.remember("refund", "Check the receipt.", subject="ada")
+    refused = desk.http.post("/api/forget?dry_run=true", json={"subject": "ada"})
+    assert problem(refused, 422).startswith("dry_run: ")
+    assert desk.recall(kind="refund")["lessons"]
+    for path, methods in stack.get("/openapi.json")["paths"].items():
+        for method, operation in methods.items():
+            url = path.format_map(defaultdict(lambda: "x"))
+            answer = desk.http.request(method, url, params={"walrus": 1})
+            if not path.startswith("/api/"):
+                assert answer.is_success
+                continue
+            named = {one["name"] for one in operation["parameters"] if one["in"] == "query"}
+            assert problem(answer, 422).endswith(f"takes {', '.join(sorted(named)) or 'none'}")
+    assert stack.http.get("/", params={"utm_source": "mail"}).is_success
+
+
+@pytest.mark.parametrize(
+    "agent",
+    ["team/lessons", "a/experience/x", "x/undo", "x/lessons/y", "100%2F", "é\n?#", ".", ".."],
+)
+def test_an_agent_of_any_name_is_reached_by_its_encoded_name(desk, agent):
+    encoded = quote(agent, safe="").replace(".", "%2E")
+    assert desk.remember("refund", "Check the receipt.", agent=encoded)["agent"] == agent
+    assert desk.listed(encoded) == desk.recalled(encoded, kind="refund") == ["refund"]
+    [lesson] = desk.get(lessons(encoded))["lessons"]
+    assert desk.get(lessons(encoded, lesson["id"]))["text"] == "Check the receipt."
+    assert desk.get(f"/api/agents/{encoded}/playbook")
+    # A browser resolves `%2E%2E` as it does `..`, but not after a space, which a name loses.
+    assert desk.listed(f"%20{encoded}") == ["refund"]
+
+
+def test_a_slash_that_a_proxy_has_decoded_still_names_the_agent(desk):
+    desk.remember("refund", "Check the receipt.", agent="team%2Fclerk")
+    assert desk.listed("team/clerk") == ["refund"]
