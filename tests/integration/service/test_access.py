@@ -56,6 +56,7 @@ RULES = {
     | {"owner": 201, "owner in a tenant": 409, "operator": 409},
     "DELETE /api/tokens/{name}": dict.fromkeys(ROLES, 404)
     | {"owner": 200, "agent": 403, "other agent": 403},
+    "POST /api/doctor": THE_OWNER,
     "GET /api/experience/regrade": THE_OWNER,
     "POST /api/experience/regrade": THE_OWNER,
     "GET /api/experience/regrade/{job_id}": THE_OWNER,

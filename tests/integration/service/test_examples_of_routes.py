@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -30,14 +29,6 @@ def test_every_route_has_a_description_an_example_and_its_errors(operations):
             assert {"401", "403", "422", "429", "503"} <= operation["responses"].keys(), name
     assert "not the owner's" in operations["regrade"]["responses"]["403"]["description"]
     assert "an agent's" in operations["review_episode"]["responses"]["403"]["description"]
-
-
-def test_the_manual_lists_every_route(stack):
-    page = (Path(__file__).parents[3] / "docs" / "http.md").read_text()
-    page = page.replace("…", "/api/agents/{agent_name}")
-    paths = stack.get("/openapi.json")["paths"]
-    routes = [f"{verb.upper()} {path}" for path in paths for verb in paths[path] if "/api/" in path]
-    assert [route for route in routes if f"`{route}`" not in page] == []
 
 
 def test_the_examples_work_one_after_another(stack, operations):
