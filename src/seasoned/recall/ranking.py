@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from seasoned.domain.recall import DEFAULT_MAX_LESSONS
 from seasoned.recall.document import IndexedDocument, Vectors, rows_of
 
 # The more texts a query is compared with, the closer the best of them comes by chance. So the
@@ -33,11 +34,12 @@ _KIND_WEIGHT = 0.25
 _SHARE_WEIGHT = 0.5
 _WEIGHT_OF_A_LESSONS_KIND = 0.2
 
-# A lesson is given if it is this near the best one, or near what counts as a good match anyway.
-_DROP_OFF = 0.15
-_GOOD_MATCH = 0.6
+# A lesson is given if it comes near the best one, both by difference and as a share. A best one
+# that is better than a good match raises the bar no further.
+_DROP_OFF = 0.18
+_SHARE_OF_THE_BEST = 0.66
+_GOOD_MATCH = 0.7
 _LEAD_OF_AN_EXACT_KIND = 0.15
-_MOST_LEADING = 6
 
 _RIVAL_TEXTS = 72
 _SHARPNESS = 1.5
@@ -138,15 +140,17 @@ def leading(
     `close` and `relevant` have a row for each text of the query, and a column for each lesson.
     A text that is relevant to nothing, such as "yes, please", brings no lessons of its own.
     """
-    kept = np.zeros_like(exact)
+    lead = np.full(len(exact), -np.inf)
     if exact.any():
-        kept[np.where(exact, close.max(axis=0), -np.inf).argmax()] = True
+        lead[np.where(exact, close.max(axis=0), -np.inf).argmax()] = np.inf
         close = np.where(exact, close, np.where(relevant, close - _LEAD_OF_AN_EXACT_KIND, -1))
     for row, hits in zip(close, relevant, strict=True):
+        best = min(row.max(), _GOOD_MATCH)
+        bar = max(best - _DROP_OFF, _SHARE_OF_THE_BEST * best if hits.any() else -1)
         if hits.any() or row.max() == close.max():
-            best = np.argsort(-row, kind="stable")[:_MOST_LEADING]
-            kept[best[row[best] > max(min(row.max(), _GOOD_MATCH) - _DROP_OFF, -1)]] = True
-    return kept
+            lead = np.maximum(lead, np.where(row > bar, row - row.max(), -np.inf))
+    # Each text's closest comes before any text's second.
+    return lead >= max(np.sort(lead)[-DEFAULT_MAX_LESSONS:][0], -1)
 
 
 def _rounded(scores: NDArray[np.floating]) -> NDArray[np.float64]:

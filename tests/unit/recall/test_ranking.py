@@ -179,3 +179,35 @@ async def test_banking_queries_find_their_kind_and_off_topic_ones_nothing(embedd
     # A guard against regression. The quantised model's vectors differ a little between CPUs.
     assert sum(hits) / len(hits) >= 0.865
     assert sum(silent) / len(silent) >= 0.9
+
+
+async def leading_lessons(embedder, lessons, *texts, kind=""):
+    """What a recall gives by default. `lessons` has each text's kind."""
+    index = Index()
+    for text, of in lessons.items():
+        vectors = {text: (await embedder.embed([text]))[0]} if embedder else {}
+        index.put(Document(text, (of,), text, (), TODAY, embeds_kinds=False), vectors)
+    searches = [await embedder.embed_query(text) if embedder else Search(text) for text in texts]
+    return list(index.search_by_kind(searches, None, 8, kind, {}, leading_only=True))
+
+
+RULES = {f"Use form {number} for exchanges.": "desk" for number in range(12)}
+PHOTO, GIFT = "Ask for a photo of broken glassware.", "Gift cards go back as store credit."
+
+
+async def test_lessons_stop_where_relevance_drops_off(either):
+    lessons = RULES | {PHOTO: "desk"}
+    assert await leading_lessons(either, lessons, "broken glassware", kind="desk") == [PHOTO]
+    found = await leading_lessons(either, lessons, "broken glassware", "Yes, please.", kind="desk")
+    assert found == [PHOTO]
+
+
+async def test_a_close_lesson_of_another_kind_is_not_crowded_out_by_the_exact_kind(either):
+    lessons = RULES | {GIFT: "general"}
+    first, *rest = await leading_lessons(either, lessons, "gift card credit", kind="desk")
+    assert (first in RULES, rest) == (True, [GIFT])
+
+
+async def test_an_exact_kind_gives_its_lessons_when_the_query_tells_none_apart():
+    lessons = {PHOTO: "desk", GIFT: "desk"}
+    assert set(await leading_lessons(None, lessons, "hello", kind="desk")) == {PHOTO, GIFT}
