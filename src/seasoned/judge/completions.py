@@ -27,7 +27,8 @@ class Completion:
         """
         if not (self.from_ollama and (read := self.prompt_tokens)):
             return False
-        return read < sent * (0.95 if read % 1024 == 0 else 0.45)
+        at_a_limit = any(abs(read - 2**power) <= 2 for power in range(10, 18))
+        return read < sent * (0.95 if at_a_limit else 0.45)
 
 
 def read_body(raw: bytes) -> Any:

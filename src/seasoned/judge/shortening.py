@@ -4,7 +4,7 @@ import re
 import string
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from math import ceil
 
@@ -40,10 +40,13 @@ class Line:
     text: str
     part: Part = Part.ESSENTIAL
     step: int | None = None  # the place of the step that it belongs to
+    tokens: int = field(init=False)
 
-    @property
-    def tokens(self) -> int:
-        return tokens_in(f"{self.label}: {self.text}\n")
+    def __post_init__(self) -> None:
+        self.write(self.text)
+
+    def write(self, text: str) -> None:
+        self.text, self.tokens = text, tokens_in(f"{self.label}: {text}\n")
 
 
 def tokens_in(text: str) -> int:
@@ -111,9 +114,9 @@ def _trim(lines: Sequence[Line], part: Part, budget: int, floor: int) -> None:
             limit = min(limit * allowed // size, limit * 49 // 50)
             if part is Part.CONTEXT:
                 work = " ".join(other.text for other in lines if other is not line)
-                line.text = _relevant_sentences(whole, work, limit)
+                line.write(_relevant_sentences(whole, work, limit))
             else:
-                line.text = _cut_around_errors(whole, limit)
+                line.write(_cut_around_errors(whole, limit))
             size = tokens_in(line.text)
 
 
