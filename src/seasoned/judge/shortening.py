@@ -145,7 +145,7 @@ def _without_middle_steps(lines: list[Line], budget: int) -> list[Line]:
     protected = {line.step for line in lines if line.part is Part.ESSENTIAL}
     last = max(sizes, default=0)
     order = sorted(sizes, key=lambda at: (at in protected, -min(at, (last - at) // 2)))
-    first_error = min(protected & sizes.keys(), default=None)  # often the cause of the rest
+    first_error = next((at for at in sizes if at in protected), None)  # often causes the rest
     gap_tokens = Line("steps left out", str(last)).tokens
     dropped: set[int] = set()
     for at in order:

@@ -47,7 +47,8 @@ def of_work(event: Work, kind: str | None) -> list[Line]:
 
 
 def of_feedback(event: Feedback, work: KeptWork, run: Work | None) -> list[Line]:
-    kept = Work.model_construct(input=work.case, steps=[Step(action=one) for one in work.steps])
+    steps = [Step(action=action) for action in work.steps]
+    kept = Work(id="kept", agent="kept").model_copy(update={"input": work.case, "steps": steps})
     return [
         *of_work(run or kept, work.kind),
         Line("earlier outcome", work.outcome or ""),
@@ -98,11 +99,14 @@ def _step_lines(steps: Sequence[Step], fields: Mapping[str, object], start: int 
             text = text.replace(spelling, reference)
         return text
 
+    # The last exchange holds what was finally asked and answered.
+    last_turns = [at for at, step in enumerate(steps, start) if _said(step)][-2:]
     lines = []
     earlier: dict[tuple[str, str], str] = {}
     for at, step in enumerate(steps, start):
         if said := _said(step):
-            lines.append(Line("step", once(said), Part.NARRATIVE, at))
+            part = Part.ESSENTIAL if at in last_turns else Part.NARRATIVE
+            lines.append(Line("step", once(said), part, at))
             continue
         action, arguments, result = (
             one_line(step.action),

@@ -211,6 +211,16 @@ def test_past_the_bound_only_the_middle_of_the_largest_answers_goes():
         assert kept in prompt.data
 
 
+def test_a_long_dialogue_keeps_its_last_exchange_whole():
+    turns = [
+        f"{who}: turn {n} " + "and so on " * 250 + "end"
+        for n in range(20)
+        for who in ("user", "assistant")
+    ]
+    data = for_work(work(steps=[{"input": turn} for turn in turns]), None, [], 6000).data
+    assert [turn for turn in turns if turn in data] == turns[-2:]
+
+
 def test_a_request_larger_than_the_bound_leaves_room_for_the_run():
     event = work(
         input="Refund it. " * 20_000, steps=[{"action": "get", "result": ROWS}], output="No."
