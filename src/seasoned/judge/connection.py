@@ -23,7 +23,11 @@ class Connection:
         path = url.path.rstrip("/").removesuffix("/chat/completions")  # as Azure's portal gives it
         self._endpoint = endpoint
         self._parameters: dict[str, Any] = from_json(endpoint.parameters)
-        self._dialect = Dialect("tool" if endpoint.forced_tool else "json_schema", endpoint.caching)
+        self._dialect = Dialect(
+            "tool" if endpoint.forced_tool else "json_schema",
+            endpoint.caching,
+            bounded_lists=endpoint.is_private,
+        )
         self._thinks = False
         self._options: openai.RequestOptions = {
             "headers": _headers(endpoint, azure="api-version" in query)

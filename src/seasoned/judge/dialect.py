@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from seasoned.domain.providers import Caching
 from seasoned.judge.caching import cache_fields
-from seasoned.judge.schemas import SCHEMAS
+from seasoned.judge.schemas import SCHEMAS, with_bounded_lists
 
 Message = dict[str, str]
 
@@ -31,6 +31,7 @@ _NAMES_SYSTEM_ROLE = re.compile(
 class Dialect:
     format: _Format = "json_schema"
     caching: Caching = "automatic"
+    bounded_lists: bool = False
     limit: _Limit = "max_tokens"
     temperature: bool = True
     system_role: bool = True
@@ -54,7 +55,8 @@ class Dialect:
             sent["tools"] = [{"type": "function", "function": function}]
             sent["tool_choice"] = {"type": "function", "function": {"name": schema}}
         elif self.format == "json_schema":
-            named = {"name": schema, "strict": True, "schema": SCHEMAS[schema]}
+            fields = with_bounded_lists(SCHEMAS[schema]) if self.bounded_lists else SCHEMAS[schema]
+            named = {"name": schema, "strict": True, "schema": fields}
             sent["response_format"] = {"type": "json_schema", "json_schema": named}
         elif self.format == "json_object":
             sent["response_format"] = {"type": "json_object"}
@@ -74,7 +76,9 @@ class Dialect:
         if self.limit and self.limit in error:
             renamed = self.limit == "max_tokens"
             plainer = replace(plainer, limit="max_completion_tokens" if renamed else None)
-        if (_NAMES_TOOL if self.format == "tool" else _NAMES_FORMAT).search(error):
+        if self.bounded_lists and "maxitems" in error:
+            plainer = replace(plainer, bounded_lists=False)
+        elif (_NAMES_TOOL if self.format == "tool" else _NAMES_FORMAT).search(error):
             loose = self.format == "json_schema"
             plainer = replace(plainer, format="json_object" if loose else None)
         return plainer

@@ -6,10 +6,18 @@ They never vary with the event: a provider compiles each new schema, which is sl
 from typing import Any, get_args
 
 from seasoned.domain.fields import Outcome
+from seasoned.domain.verdicts import MAX_VERDICT_LESSONS
 
 _TEXT = {"type": ["string", "null"]}
 _NUMBER = {"type": ["integer", "null"]}
 _NUMBERS = {"type": "array", "items": {"type": "integer"}}
+_MAX_ITEMS = {
+    "followed": 12,
+    "blamed": 6,
+    "lessons": MAX_VERDICT_LESSONS,
+    "tools": 6,
+    "replaces": 6,
+}
 
 
 def _object(**fields: object) -> dict[str, Any]:
@@ -63,3 +71,16 @@ SCHEMAS = {
         }
     ),
 }
+
+
+def with_bounded_lists(schema: dict[str, Any]) -> dict[str, Any]:
+    """The schema with `maxItems`, which hosted providers may reject.
+
+    Without it, a small model can go on with one list until its tokens run out.
+    """
+    bounded = {}
+    for key, part in schema.items():
+        bounded[key] = with_bounded_lists(part) if isinstance(part, dict) else part
+        if key in _MAX_ITEMS:
+            bounded[key]["maxItems"] = _MAX_ITEMS[key]
+    return bounded

@@ -18,6 +18,7 @@ from seasoned.domain.verdicts import (
     WorkVerdict,
 )
 from seasoned.judge import BadVerdict, Judge, ModelUnavailable, endpoint_for
+from seasoned.judge.schemas import SCHEMAS
 from tests.support.model import LESSON, Http, ScriptedModel, completion, default_script
 
 
@@ -69,6 +70,15 @@ async def test_each_verdict_is_asked_for_by_a_strict_schema(model, judge, endpoi
     ]:
         assert list(schema["properties"]) == schema["required"] == list(verdict.model_fields)
         assert schema["additionalProperties"] is False
+
+
+async def test_a_private_server_gets_bounded_lists_until_it_rejects_them(model, ask):
+    rejected = error(400, "Invalid schema for response_format: 'maxItems' is not permitted.")
+    model.script = lambda call: rejected if "maxItems" in str(call.body) else default_script(call)
+    await ask()
+    bounded, plain = (call.body["response_format"]["json_schema"]["schema"] for call in model.calls)
+    assert bounded["properties"]["lessons"]["maxItems"] == 3
+    assert plain == SCHEMAS["work_verdict"]
 
 
 async def test_anthropic_is_asked_by_a_forced_tool(model, judge, event, monkeypatch):
