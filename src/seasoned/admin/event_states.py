@@ -1,5 +1,7 @@
 """What became of events, as an operator reads it: each state with its advice and its verdicts."""
 
+from collections import defaultdict
+from heapq import nlargest
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Self
@@ -10,12 +12,14 @@ from pydantic import BaseModel, Field
 
 from seasoned.domain import reasons
 from seasoned.domain.events import EventType
-from seasoned.domain.fields import Outcome, Source
-from seasoned.domain.record import Filing, lesson_of
+from seasoned.domain.fields import Basis, Outcome, Source
+from seasoned.domain.record import LessonTaught, WorkGraded
 from seasoned.store import controls, event_log
 from seasoned.store.event_log import Filter, Row
 from seasoned.store.events import State
 from seasoned.store.queries import Reader
+from seasoned.store import verdicts as stored
+from seasoned.store.verdicts import Verdicts
 
 _FEEDBACK_SHOWN = 10
 
@@ -45,6 +49,13 @@ class VerdictLinks(BaseModel):
     lesson: str | None
 
 
+class TaughtLesson(BaseModel):
+    id: str
+    text: str | None = Field(description="In this verdict's words.")
+    basis: Basis
+    tools: list[str]
+
+
 class Verdict(BaseModel):
     """What one event taught one agent."""
 
@@ -55,29 +66,41 @@ class Verdict(BaseModel):
     source: Source
     kind: str
     outcome: Outcome
-    lesson: str | None
+    cause: str | None = Field(description="Why it went poorly. Never shown to an agent's token.")
+    followed: list[str] = Field(description="The ids of the lessons that the run followed.")
+    lessons: list[TaughtLesson]
+    lesson: str | None = Field(description="The text of the first of `lessons`.")
     steps: list[str]
     case: str | None = Field(description="Never shown to an agent's token.")
     model: str | None = Field(description="Null if it was filed with no judge.")
     episode: str | None
-    lesson_id: str | None = Field(description="The lesson that it taught or agreed with.")
+    lesson_id: str | None = Field(description="The id of the first of `lessons`.")
     links: VerdictLinks = Field(description="The routes that give the episode and the lesson.")
 
     @classmethod
-    def of(cls, agent: str, filing: Filing, *, with_case: bool) -> Self:
-        episode = filing.episode or None
-        lesson_id = lesson_of(filing) if filing.meaning and episode else None
+    def of(cls, agent: str, work: WorkGraded, taught: Sequence[LessonTaught], whole: bool) -> Self:
+        """Unless it is `whole`, it has no case and no cause."""
+        lesson_id = taught[0].lesson_id if taught else None
         base = f"/api/agents/{quote(agent, safe='')}"
-        own = ("event", "about", "source", "kind", "outcome", "lesson", "steps", "model")
+        own = ("about", "source", "kind", "outcome", "steps")
         return cls(
-            **{name: getattr(filing, name) for name in own},
-            time=filing.stamp[0],
+            **{name: getattr(work, name) for name in own},
+            event=UUID(work.by.event),
+            time=work.order.time,
             agent=agent,
-            case=filing.case if with_case else None,
-            episode=episode,
+            cause=work.cause if whole else None,
+            case=work.case if whole else None,
+            model=work.by.name,
+            episode=work.episode or None,
+            followed=list(work.followed),
+            lesson=taught[0].text if taught else None,
             lesson_id=lesson_id,
+            lessons=[
+                TaughtLesson(id=one.lesson_id, text=one.text, basis=one.basis, tools=[*one.tools])
+                for one in taught
+            ],
             links=VerdictLinks(
-                episode=episode and f"{base}/experience/{episode}",
+                episode=f"{base}/experience/{work.episode}" if work.episode else None,
                 lesson=lesson_id and f"{base}/lessons/{lesson_id}",
             ),
         )
@@ -98,20 +121,26 @@ async def states(reader: Reader, wanted: Filter) -> dict[str, EventState]:
 
 async def details(reader: Reader, rows: Sequence[Row], only: str | None) -> list[EventDetail]:
     """`only` is the agent of an agent's token, which reads its own verdicts and no case."""
-    keys = [row["key"] for row in rows]
-    verdicts = await event_log.verdicts(reader, keys)
-    feedback = await event_log.feedback(reader, keys, _FEEDBACK_SHOWN)
+    holders = await event_log.holders(reader, [row["key"] for row in rows])
+    holders = [one for one in holders if only in (None, one[2])]
+    found = await Verdicts.read(reader, ((id, event) for _, id, _, event in holders))
+    verdicts, feedback = defaultdict(list), defaultdict(list)
 
-    def shown(filings: Sequence[tuple[str, Filing]]) -> list[Verdict]:
-        return [
-            Verdict.of(agent, filing, with_case=only is None)
-            for agent, filing in filings
-            if only in (None, agent)
-        ]
+    def shown(id: int, name: str, one: stored.Verdict) -> Verdict:
+        taught = [each for each in one.teachings if only is None or found.is_trusted(id, each)]
+        return Verdict.of(name, one.work, taught, whole=only is None)
 
+    for key, id, name, event in holders:
+        own = found.standing(id, event) if event == key.hex else []
+        verdicts[key] += [shown(id, name, one) for one in own if one.work.episode]
+        feedback[key] += [shown(id, name, one) for one in found.feedback(id, event)]
     return [
         EventDetail(
-            **row, verdicts=shown(verdicts[row["key"]]), feedback=shown(feedback[row["key"]])
+            **row,
+            verdicts=sorted(verdicts[row["key"]], key=lambda one: one.source),
+            feedback=nlargest(_FEEDBACK_SHOWN, feedback[row["key"]], key=lambda one: one.time)
+            if row["type"] != "feedback"
+            else [],
         )
         for row in await _explained(reader, rows)
     ]

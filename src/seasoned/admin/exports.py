@@ -1,26 +1,34 @@
 """An agent's experience as JSON Lines: one episode a line, with its lessons and history."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Annotated, Literal
 from uuid import UUID
 
 from pydantic import BaseModel, Field, ValidationError
 
+from seasoned.admin.redaction import masked_again
 from seasoned.context import Context
-from seasoned.domain import recall
+from seasoned.domain import privacy, recall
 from seasoned.domain.decoding import read_json
 from seasoned.domain.errors import NotFound, SeasonedError, Unreadable, describe
-from seasoned.domain.experience import derive
-from seasoned.domain.forgetting import forget
-from seasoned.domain.joining import join
-from seasoned.domain.record import Entry, Filing, Ruling, lesson_of
-from seasoned.domain.rewording import Rewording
-from seasoned.domain.views import lesson_view
-from seasoned.store import agents, controls, events, experiences, forgotten
+from seasoned.domain.experience import Experience
+from seasoned.domain.fields import Name
+from seasoned.domain.rebuilding import derive, lacking
+from seasoned.domain.record import (
+    Entry,
+    LessonConfirmed,
+    LessonEntry,
+    LessonTaught,
+    Provenance,
+    WorkGraded,
+)
+from seasoned.domain.standing import about
+from seasoned.domain.views import episode_view, episodes, lesson_view, newness
+from seasoned.store import agents, controls, events, forgotten, record
 from seasoned.store.queries import Reader
+from seasoned.store.rebuilding import rebuild
 
 _MAX_LINE_BYTES = 1024**3
 
@@ -30,11 +38,18 @@ class _Placed(BaseModel):
     entry: Entry
 
 
+class _Hasher(BaseModel):
+    """What hashed some of the ids: a tenant, in the database with this salt or in the same one."""
+
+    tenant: Name | Literal[""]
+    salt: Annotated[str, Field(pattern="^([0-9a-f]{2}){1,64}$")] | None = None
+
+
 class _History(BaseModel):
     """What an import reads of a line: the episode is derived from it again."""
 
-    format: Literal[1, 2]
-    salts: list[Annotated[str, Field(pattern="^([0-9a-f]{2}){1,64}$")]] = []
+    format: Literal[3]
+    hashers: list[_Hasher] = []
     history: list[_Placed]
 
 
@@ -45,120 +60,139 @@ class _Line(_History, recall.Episode):
 @dataclass(frozen=True, slots=True)
 class Export:
     record: list[Entry]
-    salts: set[bytes]  # of the databases that hashed its ids
+    hashers: set[tuple[bytes | None, str]]
 
 
-async def export(context: Context, tenant: str, name: str, *, salt: bool = True) -> Iterator[str]:
+async def export(
+    context: Context, tenant: str, name: str, *, salt: bool = True, lessons_only: bool = False
+) -> Iterator[str]:
     """With the `salt`, another database knows these events when it meets them on Kafka."""
     pool = context.database.pool
     agent = await agents.find(pool, tenant, name)
     if agent.id is None:
         raise NotFound(f"tenant {tenant!r} has no agent named {name!r}")
-    record = await experiences.record(pool, agent.id)
-    salts = [context.database.salt, *await forgotten.imported_salts(pool, tenant)] if salt else []
-    experience = derive(record)
+    entries = await record.whole(pool, agent.id)
+    known = [(context.database.salt, tenant), *await forgotten.salts_of(pool, agent.id)]
+    hashers = [_Hasher(tenant=whose, salt=one.hex() if salt else None) for one, whose in known]
+    if lessons_only:
+        entries, hashers = _live_lessons(derive(entries)), []
+    experience = derive(entries)
     lessons, histories = defaultdict(list), defaultdict(list)
     for lesson in experience.lessons.values():
-        if lesson.text:
+        if not lesson.empty:
             lessons[lesson.episode].append(lesson_view(lesson))
-    first = next(iter(experience.episodes), "")
-    for place, entry in enumerate(record):
-        about = experience.lessons.get(lesson_of(entry))
-        episode = entry.episode or (about.episode if about else first)
-        histories[episode].append(_Placed(place=place, entry=entry))
+    first = next(iter(experience.kinds), "")
+    for place, entry in enumerate(entries):
+        kind = experience.get_kind(entry.episode)
+        histories[kind.id if kind else first].append(_Placed(place=place, entry=entry))
     return (
         _Line(
-            **dict(recall.view(episode, agent.name)),
-            format=2,
-            salts=[one.hex() for one in salts],
-            lessons=lessons[id],
-            history=histories[id],
+            **dict(episode_view(kind, newest, agent.name)),
+            format=3,
+            hashers=hashers,
+            lessons=lessons[kind.id],
+            history=histories[kind.id],
         ).model_dump_json(exclude={"score": True, "lessons": {"__all__": {"score"}}})
-        for id, episode in experience.episodes.items()
+        for kind, newest in episodes(experience)
     )
+
+
+def _live_lessons(experience: Experience) -> list[Entry]:
+    """A record that teaches each live lesson once, with no case, count, note or event."""
+    entries: list[Entry] = []
+    for lesson in sorted((one for one in experience.lessons.values() if one.live), key=newness):
+        by = Provenance(lesson.first_seen, "system")
+        taught = LessonTaught(
+            **about(lesson, by),
+            order=newness(lesson)[1]._replace(offset=0),
+            source=lesson.source,
+            kind=lesson.kind,
+            text=lesson.text,
+            # It is live, though a claim is the strongest that taught it.
+            basis="agent" if lesson.basis == "claimed" else lesson.basis,
+            outcome=lesson.outcome,
+            tools=lesson.tools,
+            always=lesson.always,
+        )
+        entries += [taught, *([LessonConfirmed(**about(lesson, by))] if lesson.settled else [])]
+    return entries
 
 
 def read_export(lines: Iterable[bytes]) -> Export:
     """The record that these lines hold. One bad line refuses them all."""
     placed: list[tuple[int, int, Entry]] = []
-    salts: set[bytes] = set()
+    hashers: set[tuple[bytes | None, str]] = set()
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:
             read = _History.model_validate(read_json(line, _MAX_LINE_BYTES))
             placed += [(one.place, number, _checked(one.entry)) for one in read.history]
-            salts.update(map(bytes.fromhex, read.salts))
+            hashers.update((bytes.fromhex(h.salt or "") or None, h.tenant) for h in read.hashers)
         except ValidationError as error:
             raise SeasonedError(f"line {number}: {describe(error)}") from None
         except Unreadable as error:
             raise SeasonedError(f"line {number}: {error}") from None
     placed.sort(key=lambda one: one[0])
-    opened: set[str | None] = {None, ""}
+    opened = {entry.episode for _, _, entry in placed if entry.what in ("graded", "taught")}
     for _, number, entry in placed:
-        if isinstance(entry, Ruling) and not {entry.episode, entry.into} <= opened:
+        if entry.episode and entry.episode not in opened:
             raise SeasonedError(f"line {number}: its history names an episode that the file lacks")
-        if entry.episode:
-            opened |= {entry.episode, lesson_of(entry)}
-        elif lesson_of(entry) not in opened:
-            raise SeasonedError(f"line {number}: its history names a lesson that the file lacks")
-    return Export([entry for _, _, entry in placed], salts)
+        if isinstance(entry, LessonEntry) and entry.lesson_id in opened:
+            raise SeasonedError(f"line {number}: its history gives a lesson an episode's id")
+    return Export([entry for _, _, entry in placed], hashers)
 
 
 def _checked(entry: Entry) -> Entry:
-    if isinstance(entry, Filing):
-        hashes = [entry.event, entry.piece, entry.meaning, entry.about, *entry.subjects]
-        sound = bool(entry.episode) == (entry.what == "filed")
-    else:
-        hashes = [entry.event, *entry.wordings]
-        sound = bool(entry.episode) or entry.lesson_id is not None
+    ids = [entry.episode or None, getattr(entry, "lesson_id", None)]
+    hashes = [entry.by.event, getattr(entry, "event", None), getattr(entry, "voter", None)]
+    hashes += privacy.keys_of(entry) if isinstance(entry, WorkGraded) else ()
     try:
-        sound &= all(str(UUID(id)) == id for id in (entry.episode, entry.lesson_id) if id)
+        sound = all(id is None or str(UUID(id)) == id for id in ids)
         sound &= all(one is None or UUID(one).hex == one for one in hashes)
     except ValueError:
         sound = False
-    if not sound or entry.episode == entry.lesson_id != "":
+    if not sound or (isinstance(entry, LessonTaught) and not entry.episode):
         raise Unreadable("its history holds an id that no export would")
     return entry
-
-
-def _identity(entry: Entry) -> tuple[object, ...]:
-    if isinstance(entry, Filing):
-        return entry.what, entry.event, entry.source, entry.generation
-    return entry.what, entry.episode, lesson_of(entry), entry.event, entry.at
 
 
 async def import_record(
     context: Context, tenant: str, name: str, offer: Export, by: str
 ) -> tuple[int, int]:
     """Add what the agent's record lacks, masked anew. Returns the new entries and episodes."""
-    async with context.database.transaction() as connection:
+    database, roster = context.database, context.roster
+    async with database.transaction() as connection:
         agent = (await agents.lock(connection, [(tenant, name)], create=True))[tenant, name]
         masker = await context.masker(reader=connection, tenant=tenant)
-        record = await experiences.record(connection, agent.id)
-        held = set(map(_identity, record))
-        try:
-            entries = Rewording(masker.mask).record(await _less_forgotten(connection, offer.record))
-            offered = {_identity(entry): entry for entry in entries}
-            new = [entry for identity, entry in offered.items() if identity not in held]
-            if not new:
-                return 0, 0
-            experience = join([*record, *new], datetime.now(UTC))
-        except KeyError:
-            raise SeasonedError("the file's history contradicts what this agent holds") from None
-        experience.written[:0] = new
-        await experiences.replace(connection, agent, experience)
-        for salt in offer.salts - {context.database.salt}:
-            await events.add_imported_salt(connection, agent.id, salt)
+        names = (await agents.find(connection, tenant, name)).names
+        offered = await _less_forgotten(connection, offer.record)
+        new: list[Entry] = []
+        known: set[str] = set()
+
+        def joined(entries: Sequence[Entry]) -> Experience:
+            keeps_cases = roster.cases_of(roster.agent(names)) != "none"
+            new.extend(masked_again(masker, keeps_cases, lacking(entries, offered)))
+            known.update(entry.episode for entry in entries)
+            return derive(entries, new)
+
+        experience = (await rebuild(connection, agent, joined)).experience
+        if not new:
+            return 0, 0
+        for salt, whose in offer.hashers:
+            if (salt or database.salt, whose) != (database.salt, tenant):
+                await events.add_imported_salt(connection, agent.id, salt or database.salt, whose)
         detail = {"tenant": tenant, "agent": agent.name, "entries": len(new)}
         await controls.audit(connection, "import", by, detail)
-    return len(new), len({one.episode for one in new} - {"", *(one.episode for one in record)})
+    return len(new), len(experience.kinds.keys() - known)
 
 
-async def _less_forgotten(reader: Reader, record: list[Entry]) -> list[Entry]:
-    """An export may be older than an order to forget someone."""
-    subjects = {key for one in record if isinstance(one, Filing) for key in one.subjects}
-    since = await forgotten.since(reader, subjects)
-    return forget(
-        record, lambda one: any(one.at <= since[key] for key in one.subjects if key in since)
-    ).record
+async def _less_forgotten(reader: Reader, entries: list[Entry]) -> list[Entry]:
+    """An export may be older than an order to forget someone, in this tenant or another."""
+    work = [one for one in entries if isinstance(one, WorkGraded)]
+    orders = await forgotten.since(reader, {key for one in work for key in privacy.keys_of(one)})
+    since = {key: at for (_, key), at in sorted(orders.items(), key=lambda order: order[1])}
+    named = {
+        key for one in work for key in privacy.keys_of(one) if key in since and one.by.at <= since[key]
+    }
+    return privacy.forgotten_record(entries, privacy.related_keys(work, named)) if named else entries

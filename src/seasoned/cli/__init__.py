@@ -22,6 +22,7 @@ from seasoned.cli import (
     replay,
     setup,
     spend,
+    teaching,
     tokens,
     trying,
 )
@@ -54,6 +55,7 @@ for _group in (
     publishing,
     recall,
     lessons,
+    teaching,
     regrade,
     events,
     pauses,

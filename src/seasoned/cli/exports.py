@@ -29,12 +29,19 @@ def export(
             "holds these events, or whom they are about.",
         ),
     ] = False,
+    lessons_only: Annotated[
+        bool,
+        typer.Option(
+            "--lessons-only",
+            help="Only the live lessons, with no case, count or history: to start another agent.",
+        ),
+    ] = False,
 ) -> None:
     """Print an agent's episodes and lessons as JSON Lines, with their standing and history."""
     from seasoned.admin import exports
 
     lines = direct.with_context(
-        lambda context: exports.export(context, tenant, agent, salt=not no_salt), read_only=True
+        lambda context: exports.export(context, tenant, agent, salt=not no_salt, lessons_only=lessons_only), read_only=True
     )
     for line in lines:
         sys.stdout.buffer.write(line.encode() + b"\n")

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import count
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -38,12 +37,13 @@ def _connect(tenant: str | None, agent: str) -> tuple["Remote", str]:
 
 def _standing(one: Mapping[str, Any]) -> str:
     marks = [one["review"], one["archived"] and "archived", one.get("replaced_by") and "replaced"]
+    marks += [one.get("held") and f"held: {one['held']}", one.get("always") and "always"]
     marks += [one["contradictions"] and f"contradicted {one['contradictions']}×"]
     return ", ".join(filter(None, marks))
 
 
-def _given(lesson: Mapping[str, Any]) -> str:
-    return ", ".join(f"{runs:,} {outcome}" for outcome, runs in lesson["given"].items() if runs)
+def _runs(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{runs:,} {outcome}" for outcome, runs in counts.items() if runs)
 
 
 @app.command("list", rich_help_panel=_PANEL)
@@ -94,8 +94,15 @@ def lessons(
         str | None, typer.Option(help="unconfirmed, repeated, confirmed, retired")
     ] = None,
     status: Annotated[
-        str | None, typer.Option(help="live, contradicted, replaced, archived")
+        str | None, typer.Option(help="live, held, contradicted, replaced, archived")
     ] = None,
+    basis: Annotated[str | None, typer.Option(help="staff, observed, claimed, agent")] = None,
+    held: Annotated[
+        str | None, typer.Option(help="claimed, challenger, returning; or true, false")
+    ] = None,
+    version: Annotated[str | None, typer.Option(help="Taught under this `version`.")] = None,
+    since: options.Since = None,
+    until: options.Until = None,
     limit: int = 50,
     offset: int = 0,
     tenant: options.OnlyTenant = None,
@@ -103,20 +110,21 @@ def lessons(
 ) -> None:
     """List an agent's lessons, with how the runs went that were given each."""
     remote, path = _connect(tenant, agent)
-    filters = options.given(query=query, kind=kind, review=review, status=status)
+    filters = options.given(query=query, kind=kind, review=review, status=status, basis=basis)
+    filters |= options.given(held=held, version=version, since=since, until=until)
     found = remote("GET", f"{path}/lessons", params=filters | {"limit": limit, "offset": offset})
     if as_json:
         print_json(found)
         return
     if found["lessons"]:
         table(
-            ["id", "rev", "kind", "seen", "review", "given", "lesson"],
+            ["id", "rev", "kind", "seen", "basis", "review", "given", "lesson"],
             [
                 (
                     one["id"][:_SHORT_ID],
-                    *(one[name] for name in ("revision", "kind", "seen")),
+                    *(one[name] for name in ("revision", "kind", "seen", "basis")),
                     _standing(one),
-                    _given(one),
+                    _runs(one["given"]),
                     one["text"],
                 )
                 for one in found["lessons"]
@@ -140,12 +148,7 @@ def _path_of(remote: "Remote", agent_path: str, start: str) -> str:
         return f"{agent_path}/experience/{start}"
     # Episodes come first, so that a start which names one never turns ambiguous.
     for route, name in (("experience", "episodes"), ("lessons", "lessons")):
-        path, ids = f"{agent_path}/{route}", set()
-        for offset in count(0, 500):
-            page = remote("GET", path, params={"limit": 500, "offset": offset})[name]
-            ids |= {one["id"] for one in page if one["id"].startswith(start)}
-            if len(page) < 500:
-                break
+        ids = remote.ids(path := f"{agent_path}/{route}", name, start)
         if len(ids) > 1:
             raise SeasonedError(f"{len(ids)} {name} have an id that starts with {start}; give more")
         if ids:
@@ -163,7 +166,14 @@ def _describe(one: Mapping[str, Any]) -> None:
     if one.get("replaced_by"):
         say(f"  replaced  by {one['replaced_by']}")
     if "given" in one:
-        say(f"  given     {_given(one) or 'to no run yet'}")
+        say(f"  basis     {one['basis']}")
+        say(f"  given     {_runs(one['given']) or 'to no run yet'}")
+        say(f"  followed  {_runs(one['followed']) or 'by no run yet'}")
+    if one.get("tools"):
+        say(f"  tools     {', '.join(one['tools'])}")
+    for name, title in ("would_replace", "replaces "), ("challengers", "against  "):
+        for other in one.get(name, ()):
+            say(f"  {title} {other['id'][:_SHORT_ID]}: {other['text']}")
     if one.get("steps"):
         worked = " (worked)" if one["steps_worked"] else ""
         say(f"  steps     {' → '.join(one['steps'])}{worked}")
@@ -188,13 +198,15 @@ def show(
     _describe(found)
     say()
     table(
-        ["when (UTC)", "what", "by", "outcome", "lesson", "why"],
+        ["when (UTC)", "what", "by", "came by", "version", "outcome", "lesson", "why"],
         [
             (
                 one["at"][:16].replace("T", " "),
                 one["what"] + " (superseded)" * one["superseded"],
                 one["by"] or one["role"],
-                *(one[name] for name in ("outcome", "lesson", "note")),
+                one["token"] or one["topic"],
+                *(one[name] for name in ("version", "outcome", "lesson")),
+                one["note"] or (one["event"] or {}).get("cause"),
             )
             for one in found["history"]
         ],
@@ -210,6 +222,10 @@ def _add_review(action: str, done: str, help: str) -> None:
         id: Id,
         note: Note = None,
         revision: Revision = None,
+        keep_both: Annotated[
+            bool,
+            typer.Option("--keep-both", help="Replace no other lesson.", hidden=action == "retire"),
+        ] = False,
         tenant: options.OnlyTenant = None,
         yes: options.Yes = False,
         as_json: AsJson = False,
@@ -222,12 +238,13 @@ def _add_review(action: str, done: str, help: str) -> None:
             if sys.stdin.isatty() and not yes:
                 typer.confirm(f"{action.capitalize()} it?", abort=True)
         revision = shown["revision"] if revision is None else revision
-        found = remote("PATCH", path, json={"action": action, "revision": revision, "note": note})
+        decision = {"action": action, "revision": revision, "note": note, "keep_both": keep_both}
+        found = remote("PATCH", path, json=decision)
         if as_json:
             print_json(found)
         else:
             say(done)
 
 
-_add_review("confirm", "Confirmed.", "Confirm a lesson, which freezes its words.")
+_add_review("confirm", "Confirmed.", "Confirm a lesson, in place of those that it conflicts with.")
 _add_review("retire", "Retired.", "Retire a lesson for good.")

@@ -1,5 +1,6 @@
 """The query service's routes, for commands."""
 
+from itertools import count
 from typing import Any
 
 from seasoned.client import background
@@ -11,6 +12,7 @@ from seasoned.settings import load
 __all__ = ["Remote", "Unreachable", "agent_path", "experience_path"]
 
 _TIMEOUT_SECONDS = 60
+_PAGE = 500
 
 
 class Remote:
@@ -24,3 +26,13 @@ class Remote:
 
     def __call__(self, method: str, path: str, **options: Any) -> Any:
         return self._request(method, path, **options)
+
+    def ids(self, path: str, name: str, start: str) -> list[str]:
+        """The ids that start so, of all that a route lists under `name`."""
+        ids: list[str] = []
+        for offset in count(0, _PAGE):
+            page = self("GET", path, params={"limit": _PAGE, "offset": offset})[name]
+            ids += [one["id"] for one in page if one["id"].startswith(start.strip().lower())]
+            if len(page) < _PAGE:
+                break
+        return list(dict.fromkeys(ids))

@@ -121,7 +121,7 @@ def _challenge(lesson: Lesson, challenger: Lesson, entry: record.LessonChallenge
         challenger.holds.append("challenger")
     if not entry.voter:
         return
-    if lesson.settled == "confirmed" and entry.voter not in (*lesson.blamers, *lesson.challengers):
+    if entry.contradicts:
         lesson.contradict(challenger.id)
     others = [(voter, id) for voter, id in lesson.challengers.items() if voter != entry.voter]
     lesson.challengers = dict([*others, (entry.voter, challenger.id)][-_MAX_VOTERS:])

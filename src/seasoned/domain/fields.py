@@ -1,8 +1,9 @@
 """Field types that events, requests and the roster share."""
 
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
 
 DEFAULT_TENANT = "default"
 
@@ -20,6 +21,13 @@ def _digits(value: object) -> object:
     return str(value) if type(value) is int else value
 
 
+def _in_utc(time: datetime) -> datetime:
+    try:
+        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+    except OverflowError:
+        raise ValueError("is out of range") from None
+
+
 AnyCase = BeforeValidator(_fold)
 
 NO_NUL = r"^[^\x00]*$"
@@ -29,6 +37,8 @@ Name = Annotated[
 _IdText = Annotated[str, StringConstraints(min_length=1, max_length=1000, pattern=NO_NUL)]
 Identifier = Annotated[_IdText, BeforeValidator(_digits, json_schema_input_type=_IdText | int)]
 NameOrNumber = Annotated[Name, BeforeValidator(_digits, json_schema_input_type=Name | int)]
+UtcTime = Annotated[datetime, AfterValidator(_in_utc)]
+"""UTC if it names no zone."""
 
 Outcome = Literal["worked", "failed", "corrected", "partial"]
 Review = Literal["unconfirmed", "repeated", "confirmed", "retired"]

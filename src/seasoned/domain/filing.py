@@ -224,8 +224,13 @@ class _Contest:
         if enough and older.settled != "confirmed" and not self._is_newer(older):
             standing.replace_lesson(experience, older, lesson, entry.by)
             return False
+        is_news = entry.voter not in (*older.blamers, *older.challengers)
         challenged = record.LessonChallenged(
-            **about(older, entry.by), challenger=lesson.id, voter=entry.voter, holds=self._holds
+            **about(older, entry.by),
+            challenger=lesson.id,
+            voter=entry.voter,
+            contradicts=older.settled == "confirmed" and is_news,
+            holds=self._holds,
         )
         write(experience, challenged)
         return True

@@ -1,5 +1,6 @@
 """A lesson: one piece of advice, with its own words, standing, counts and cases."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, get_args
@@ -50,6 +51,7 @@ class Lesson:
     seen: int = 0
     given: Counts = field(default_factory=dict)
     followed: Counts = field(default_factory=dict)
+    given_when_confirmed: Counts = field(default_factory=dict)
 
     agreements: int = 0
     settled: Literal["confirmed", "retired"] | None = None
@@ -118,6 +120,11 @@ class Lesson:
     def contradicted(self) -> bool:
         """Something speaks against it that no person has answered."""
         return bool(self.disputes) and self.current
+
+    @property
+    def unreviewed_runs(self) -> Counts:
+        """Those that it was given to since a person last confirmed it."""
+        return dict(Counter(self.given) - Counter(self.given_when_confirmed))
 
     @property
     def needs_vectors(self) -> bool:
@@ -240,6 +247,7 @@ class Lesson:
     def confirm(self) -> None:
         if self.settled != "retired":
             self.settled, self.reviewed = "confirmed", True
+            self.given_when_confirmed = dict(self.given)
             self.holds, self.disputes, self.challenges = [], [], []
             self.archived = self.with_kind = False
             self.replaced_by = self.replaced_at = None

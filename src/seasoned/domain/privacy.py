@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from seasoned.domain.experience import Experience
 from seasoned.domain.learning import Learning
 from seasoned.domain.lesson import Lesson
+from seasoned.domain.rebuilding import derive
 from seasoned.domain.record import Entry, LessonEntry, LessonTaught, Provenance, WorkGraded
 from seasoned.domain.standing import give_way, reinstate
 from seasoned.domain.words import normal_kind, wording
@@ -74,6 +75,15 @@ def related_keys(work: Iterable[WorkGraded], keys: Collection[str]) -> set[str]:
 def keys_of(work: WorkGraded) -> set[str]:
     """An order to forget any of these covers the work."""
     return {*work.subjects, *filter(None, (work.by.event, work.ticket, work.item, work.about))}
+
+
+def forgotten_record(entries: Sequence[Entry], events: Collection[str]) -> list[Entry]:
+    """A whole record without the text of these events."""
+    clean = [without_text(one) if one.by.event in events else one for one in entries]
+    before, after = derive(entries).lessons, derive(clean).lessons
+    lost = {id: lesson for id, lesson in after.items() if lesson.text != before[id].text}
+    named = ((one, lost.get(getattr(one, "lesson_id", None) or "")) for one in clean)
+    return [without_note(one, lesson) if lesson else one for one, lesson in named]
 
 
 def forget(

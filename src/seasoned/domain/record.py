@@ -122,6 +122,7 @@ class LessonChallenged(LessonEntry):
     what: Literal["challenged"] = "challenged"
     challenger: str
     voter: str | None = None
+    contradicts: bool = False  # this one is confirmed, so a person must decide
     holds: bool = False  # the challenger stays out of recall meanwhile
 
 

@@ -38,7 +38,7 @@ def review(
             retire(experience, lesson, by, note)
     elif lesson.retired:
         raise Conflict("a retired lesson is never confirmed again; teach its advice anew")
-    elif note or lesson.disputes or lesson.challenges or not (lesson.settled and lesson.live):
+    elif note or lesson.disputes or lesson.unreviewed_runs or not (lesson.settled and lesson.live):
         _confirm(experience, lesson, by, note, keep_both=keep_both)
 
 
@@ -73,19 +73,23 @@ def _confirm(
     enforce_caps(experience, by, {lesson.id})
 
 
+def new_ids() -> tuple[str, str]:
+    """For a lesson and for its kind, should they be new."""
+    return new_id(), new_id()
+
+
 def teach(
     experience: Experience,
     text: str,
     kind: str,
     by: Provenance,
-    *,
+    ids: tuple[str, str],
     tools: Sequence[str] = (),
     always: bool = False,
     replaces: Sequence[str] = (),
-    ids: tuple[str, str] | None = None,
 ) -> Lesson:
-    """File a confirmed lesson that counts no work. `ids` are for a new lesson and a new kind."""
-    lesson_id, episode = ids or (new_id(), new_id())
+    """File a confirmed lesson that counts no work."""
+    lesson_id, episode = ids
     named = [experience.lesson(id) for id in replaces]
     if not all(one and not one.empty for one in named):
         raise Unreadable("replaces: this agent has no such lesson")

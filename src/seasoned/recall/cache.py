@@ -2,18 +2,18 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Generic, TypeVar
 
 from cachetools import LRUCache
 
-from seasoned.domain.episode import Episode
-from seasoned.domain.fields import Outcome, Review
+from seasoned.domain.kind import Kind
 from seasoned.domain.lesson import Lesson
-from seasoned.recall.document import Document
+from seasoned.domain.views import newest
+from seasoned.recall.document import Document, Episode
 from seasoned.recall.embedding import Embedding
 from seasoned.recall.index import Index
 from seasoned.recall.prompt import KindSummary
@@ -28,7 +28,6 @@ _MEMORY_FOR_SMALL = 24 * 1024 * 1024
 _MEMORY_FOR_LARGE = 200 * 1024 * 1024
 _AGENT_BYTES = 2000
 _ITEM_BYTES = 2500
-_COUNTS_BYTES = 500
 _EMBEDDED_IN_A_RECALL = 64
 _EMBED_TIMEOUT = 2
 _PUTS_A_STEP = 50
@@ -77,8 +76,9 @@ class Searchable(Generic[Item]):
 
 
 def _bytes_of(item: Episode | Lesson) -> int:
-    texts = [item.text] if isinstance(item, Lesson) else [item.lesson, *item.steps]
-    return _ITEM_BYTES + sum(len(text or "") + 60 for text in (*texts, *item.cases))
+    texts = [item.text or "", *item.cases] if isinstance(item, Lesson) else item.kind.cases
+    steps = () if isinstance(item, Lesson) else item.kind.steps
+    return _ITEM_BYTES + sum(len(text) + 60 for text in (*texts, *steps))
 
 
 class AgentIndex:
@@ -98,28 +98,28 @@ class AgentIndex:
     def _clear(self) -> None:
         self.episodes: Searchable[Episode] = Searchable()
         self.lessons: Searchable[Lesson] = Searchable()
-        self._outcomes: dict[str, dict[str, dict[Outcome, int]]] = {}  # by kind, then episode
+        self._work: dict[str, Kind] = {}  # by name
 
     @property
     def nbytes(self) -> int:
-        counts = _COUNTS_BYTES * len(self._outcomes)
-        return _AGENT_BYTES + counts + self.episodes.nbytes + self.lessons.nbytes
+        return _AGENT_BYTES + self.episodes.nbytes + self.lessons.nbytes
 
     def has_kind(self, kind: str) -> bool:
         return kind in self.episodes.by_kind or kind in self.lessons.by_kind
 
-    def summary(self, kind: str, admits: Callable[[Review], bool]) -> KindSummary:
-        """How all of a kind's work went, and the newest steps that worked in a live episode."""
-        outcomes: dict[Outcome, int] = {}
-        for counts in self._outcomes.get(kind, {}).values():
-            for outcome, count in counts.items():
-                outcomes[outcome] = outcomes.get(outcome, 0) + count
-        worked = [
-            (one.steps_stamp, one.steps)
-            for one in self.episodes.by_kind.get(kind, {}).values()
-            if one.steps_worked and one.steps_stamp and admits(one.review)
-        ]
-        return KindSummary(outcomes, max(worked)[1] if worked else ())
+    def shown_by(self, kind: Kind, fits: Callable[[Lesson], bool] = bool) -> Lesson | None:
+        """The newest of the kind's lessons that fit."""
+        work = kind.source == "work"
+        named = self.lessons.by_kind.get(kind.name, {}).values()
+        own = (one for one in named if (one.source == "work" if work else one.episode == kind.id))
+        return newest(filter(fits, own))
+
+    def summary(self, name: str, admitted: Collection[str] | None) -> KindSummary:
+        """How a kind's work went, and its steps that worked unless its episode is not admitted."""
+        if (kind := self._work.get(name)) is None:
+            return KindSummary({}, ())
+        trusted = kind.steps_worked and (admitted is None or kind.id in admitted)
+        return KindSummary(kind.outcomes, kind.steps if trusted else ())
 
     async def refresh(self, version: int) -> None:
         """Hold everything that was committed up to this version of the agent.
@@ -136,20 +136,27 @@ class AgentIndex:
             )
             if changes.whole:
                 self._clear()
-            for episode in changes.episodes:
-                self.episodes.update(episode, keep=self._holds(episode))
-                self._count(episode)
+            kinds = {one.id: one for one in changes.kinds}
             for lesson in changes.lessons:
-                self.lessons.update(lesson, keep=self._holds(lesson))
+                listed = self._listed and not (lesson.merged_into or lesson.empty)
+                self.lessons.update(lesson, keep=lesson.live or listed)
+                shown = (self.episodes.by_kind.get(name, {}).values() for name in lesson.kinds)
+                for one in chain.from_iterable(shown):
+                    if one.kind.source == "work" or one.id == lesson.episode:
+                        kinds.setdefault(one.id, one.kind)
+            for kind in kinds.values():
+                self._update(kind)
             self._version = changes.version
 
-    def _holds(self, one: Episode | Lesson) -> bool:
-        return one.live or (self._listed and not (one.merged_into or one.vacant))
-
-    def _count(self, episode: Episode) -> None:
-        for kind in episode.kinds if episode.source == "work" else ():
-            counts = self._outcomes.setdefault(kind, {})
-            counts[episode.id] = {} if episode.merged_into else episode.outcomes
+    def _update(self, kind: Kind) -> None:
+        """A kind with no work, or an archived one, is still held while it has a lesson to find."""
+        lesson = self.shown_by(kind)
+        keep = bool(lesson or (kind.outcomes if self._listed else kind.live and kind.source == "work"))
+        self.episodes.update(Episode(kind, lesson), keep=keep and not kind.merged_into)
+        if kind.source == "work" and keep:
+            self._work[kind.name] = kind
+        elif kind.source == "work":
+            self._work.pop(kind.name, None)
 
     async def build_indexes(self) -> None:
         """Index what has changed, and what has gained vectors since it was indexed."""

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from seasoned.domain.episode import Episode
+from seasoned.domain.kind import Kind
 from seasoned.domain.lesson import Lesson
 from seasoned.recall.terms import telling, terms_of, words
 
@@ -35,6 +35,27 @@ class Search(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Episode:
+    """A kind with the lesson that it shows."""
+
+    kind: Kind
+    lesson: Lesson | None
+
+    @property
+    def id(self) -> str:
+        return self.kind.id
+
+    @property
+    def kinds(self) -> list[str]:
+        """A decision or a refusal serves the kinds that its lesson does."""
+        return self.lesson.kinds if self.lesson and self.kind.source != "work" else [self.kind.name]
+
+    @property
+    def last_seen(self) -> datetime:
+        return self.kind.last_seen
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """The masked texts that a query is compared with."""
 
@@ -48,10 +69,10 @@ class Document:
 
     @classmethod
     def of(cls, one: Episode | Lesson) -> Self:
-        kinds, cases = tuple(one.kinds), tuple(one.cases)
+        kinds = tuple(one.kinds)
         if isinstance(one, Lesson):
-            return cls(one.id, kinds, one.text, cases, one.last_seen, embeds_kinds=False)
-        return cls(one.id, kinds, one.lesson, cases, one.last_seen)
+            return cls(one.id, kinds, one.text, (*one.cases,), one.last_seen, embeds_kinds=False)
+        return cls(one.id, kinds, one.lesson and one.lesson.text, (*one.kind.cases,), one.last_seen)
 
     @property
     def subjects(self) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Gives episodes and lessons their vectors, in the background: no write ever waits for one."""
+"""Gives kinds and lessons their vectors, in the background: no write ever waits for one."""
 
 import asyncio
 from collections.abc import Awaitable, Iterable, Mapping, Sequence
@@ -10,10 +10,10 @@ import structlog
 from cachetools import LRUCache
 
 from seasoned.context import Context
-from seasoned.domain.episode import Episode
+from seasoned.domain.kind import Kind
 from seasoned.domain.lesson import Lesson
 from seasoned.domain.words import digest
-from seasoned.recall.document import Document, Search, Vectors
+from seasoned.recall.document import Document, Episode, Search, Vectors
 from seasoned.recall.embedder import Embedder, EmbedderUnavailable, load_embedder
 from seasoned.recall.models import TEXTS_A_REQUEST, TextRefused
 from seasoned.store import vectors
@@ -176,10 +176,11 @@ class Embedding:
             _log.info(f"embedder_{state}")
 
 
-def _to_embed(holder: Episode | Lesson) -> Sequence[str]:
-    if isinstance(holder, Lesson) and not holder.needs_vectors:
+def _to_embed(holder: Kind | Lesson) -> Sequence[str]:
+    """An episode's document also has a lesson's words, whose vector is that lesson's."""
+    if holder.merged_into or (isinstance(holder, Lesson) and not holder.needs_vectors):
         return ()
-    return Document.of(holder).texts
+    return Document.of(holder if isinstance(holder, Lesson) else Episode(holder, None)).texts
 
 
 async def _embed_around_refusals(embedder: Embedder, texts: Sequence[str]) -> Vectors:

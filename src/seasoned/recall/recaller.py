@@ -6,19 +6,20 @@ It calls no chat model and stores nothing.
 import asyncio
 import heapq
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from seasoned.context import Context
-from seasoned.domain.episode import Episode
+from seasoned.domain.fields import Outcome, Review
 from seasoned.domain.holdout import held_out
 from seasoned.domain.lesson import Lesson
-from seasoned.domain.recall import Recalled, RecallQuery, view
-from seasoned.domain.views import lesson_view
+from seasoned.domain.recall import Recalled, RecallQuery
+from seasoned.domain.views import episode_view, lesson_view
 from seasoned.domain.words import kind_to_mask, normal_kind
 from seasoned.masking import Masker
 from seasoned.recall.cache import AgentIndex, IndexCache, Item, Searchable
-from seasoned.recall.document import Search
+from seasoned.recall.document import Episode, Search
 from seasoned.recall.embedding import Embedding
 from seasoned.recall.prompt import write_prompt
 from seasoned.recall.ranking import FOR_EPISODES, FOR_LESSONS
@@ -73,31 +74,35 @@ class Recaller:
             metrics.RECALLS.labels(result).inc()
             metrics.RECALL_SECONDS.observe(time.monotonic() - started)
 
-    async def search(self, agent: Identity, text: str, fits: Callable[[Episode], bool]) -> Scored:
+    async def search(
+        self, agent: Identity, text: str, outcome: Outcome | None, review: Review | None
+    ) -> Scored:
         """The same ranking for a reviewer, who sees retired and archived episodes too."""
-        return await self._search(agent, text, fits, lambda index: index.episodes)
+        async with self._searching(agent, text) as (index, search):
+            fitting = {
+                id: one
+                for id, one in _showing(index, lambda one: review in (None, one), review).items()
+                if one.kind.outcomes and outcome in (None, one.kind.outcome)
+            }
+            return [(fitting[id], s) for id, s in index.episodes.index.look_up(search, {*fitting})]
 
     async def search_lessons(
-        self, agent: Identity, text: str, fits: Callable[[Lesson], bool]
+        self, agent: Identity, text: str, fits: Callable[[Lesson], bool] = bool
     ) -> ScoredLessons:
         """For a reviewer: each lesson that is itself relevant, live or not."""
-        return await self._search(agent, text, fits, lambda index: index.lessons)
+        async with self._searching(agent, text) as (index, search):
+            lessons = index.lessons
+            among = {id for id, one in lessons.by_id.items() if fits(one)}
+            return [(lessons.by_id[id], s) for id, s in lessons.index.look_up(search, among)]
 
-    async def _search(
-        self,
-        agent: Identity,
-        text: str,
-        fits: Callable[[Item], bool],
-        part: Callable[[AgentIndex], Searchable[Item]],
-    ) -> list[tuple[Item, float | None]]:
-        if agent.id is None:
-            return []
+    @asynccontextmanager
+    async def _searching(
+        self, agent: Identity, text: str
+    ) -> AsyncIterator[tuple[AgentIndex, Search]]:
         with self._cache.using(agent, listed=True) as index:
             await index.refresh(agent.version)
             (search,) = await self._prepare(index, agent, [text])
-            items = part(index)
-            among = {id for id, one in items.by_id.items() if fits(one)}
-            return [(items.by_id[id], s) for id, s in items.index.look_up(search, among)]
+            yield index, search
 
     def _held_out(self, agent: Identity, ticket: str | None) -> bool:
         roster = self._context.roster
@@ -116,23 +121,25 @@ class Recaller:
             if not (index.episodes.by_id or index.lessons.by_id):
                 return Recalled()
             kind = await self._kind(index, agent, query.kind)
-            if query.texts:
-                searches = await self._prepare(index, agent, query.texts, early)
-                episodes, scores = _by_query(index, query, kind, searches)
+            searches = await self._prepare(index, agent, query.texts, early) if query.texts else []
+            admitted = _showing(index, query.admits, query.min_review != "unconfirmed")
+            if searches:
+                episodes, scores = _by_query(index, admitted, query, kind, searches)
             else:
-                episodes, scores = _without_query(index, query, kind)
+                episodes, scores = _without_query(index, admitted, query, kind)
+            episodes = [(one, score) for one, score in episodes if one.kind.live]
 
             # A run that has lessons already has been told how these kinds' work went.
             bare = [] if query.exclude else [one for one, _ in episodes if not one.lesson]
             prompt, given = write_prompt(
                 select(query, index.lessons.by_id, list(scores)),
-                [kind if kind in one.kinds else one.kind for one in bare],
-                lambda of: index.summary(of, query.admits),
+                [one.kind.name for one in bare],
+                lambda of: index.summary(of, admitted),
                 kind,
                 query.max_chars,
             )
             return Recalled(
-                episodes=[view(one, agent.name, score) for one, score in episodes],
+                episodes=[episode_view(e.kind, e.lesson, agent.name, s) for e, s in episodes],
                 lessons=[lesson_view(one, scores.get(one.id)) for one in given],
                 prompt=prompt,
             )
@@ -171,22 +178,41 @@ class Recaller:
         return _MaskedQuery(masker, masked, searches)
 
 
+def _showing(
+    index: AgentIndex, admits: Callable[[Review], bool], filters: object
+) -> Mapping[str, Episode]:
+    """The episodes that hold a lesson of such a standing, each showing its newest such."""
+    if not filters:
+        return index.episodes.by_id
+    found = {}
+    for id, one in index.episodes.by_id.items():
+        lesson = index.shown_by(one.kind, lambda each: admits(each.review))
+        if lesson or (admits("unconfirmed") and not one.lesson):
+            found[id] = Episode(one.kind, lesson)
+    return found
+
+
 def _by_query(
-    index: AgentIndex, query: RecallQuery, kind: str, searches: Sequence[Search]
+    index: AgentIndex,
+    admitted: Mapping[str, Episode],
+    query: RecallQuery,
+    kind: str,
+    searches: Sequence[Search],
 ) -> tuple[Scored, _LessonScores]:
     """The exact kind's come first, however low they score, and then whatever is relevant."""
     episodes, lessons = index.episodes, index.lessons
-    among = _admitted(episodes, query)
-    scores = episodes.index.search_any(searches, among, None if kind else query.limit)
+    every = query.min_review == "unconfirmed"
+    limit = None if kind else query.limit
+    scores = episodes.index.search_any(searches, None if every else set(admitted), limit)
     exact = episodes.by_kind.get(kind, {})
-    first = [one for one in exact.values() if query.admits(one.review)]
+    first = [admitted[id] for id in exact if id in admitted]
     first.sort(key=lambda one: (scores.get(one.id, 0), one.last_seen, one.id), reverse=True)
     found: Scored = [(one, 1.0) for one in first]
-    found += [(episodes.by_id[id], score) for id, score in scores.items() if id not in exact]
+    found += [(admitted[id], score) for id, score in scores.items() if id not in exact]
     found = found[: query.limit]
 
     kinds = {of: score or 0 for one, score in reversed(found) for of in one.kinds}
-    among = _admitted(lessons, query)
+    among = None if every else {id for id, one in lessons.by_id.items() if query.admits(one.review)}
     most = most_lessons(query)
     limit = most and most + len(query.exclude)
     return found, lessons.index.search_by_kind(
@@ -194,28 +220,19 @@ def _by_query(
     )
 
 
-def _admitted(items: Searchable[Item], query: RecallQuery) -> set[str] | None:
-    """None if all are."""
-    if query.min_review == "unconfirmed":
-        return None
-    return {id for id, one in items.by_id.items() if query.admits(one.review)}
-
-
 def _without_query(
-    index: AgentIndex, query: RecallQuery, kind: str
+    index: AgentIndex, admitted: Mapping[str, Episode], query: RecallQuery, kind: str
 ) -> tuple[Scored, _LessonScores]:
     """Those of the kind, or of all kinds: episodes by age, lessons by standing and then age."""
     names_kind = bool((query.kind or "").strip())
     if query.tools and not names_kind:
         return [], {}
 
-    def admitted(items: Searchable[Item]) -> list[Item]:
-        named = items.by_kind.get(kind, {}) if names_kind else items.by_id
-        return [one for one in named.values() if query.admits(one.review)]
+    def named(items: Searchable[Item]) -> Mapping[str, Item]:
+        return items.by_kind.get(kind, {}) if names_kind else items.by_id
 
-    episodes = heapq.nlargest(
-        query.limit, admitted(index.episodes), lambda one: (one.last_seen, one.id)
-    )
-    lessons = [one.id for one in by_standing(admitted(index.lessons))]
+    fitting = (admitted[id] for id in named(index.episodes) if id in admitted)
+    episodes = heapq.nlargest(query.limit, fitting, lambda one: (one.last_seen, one.id))
+    lessons = by_standing([one for one in named(index.lessons).values() if query.admits(one.review)])
     score = 1.0 if kind else None
-    return [(one, score) for one in episodes], dict.fromkeys(lessons, score)
+    return [(one, score) for one in episodes], {one.id: score for one in lessons}

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import get_args
 
 from pydantic import BaseModel, Field
@@ -23,6 +24,9 @@ from seasoned.recall.embedding import Embedding
 from seasoned.recall.grouping import similar_batches
 from seasoned.store import agents, experiences, lessons, spend
 from seasoned.store.agents import Identity
+from seasoned.store.experiences import Task
+from seasoned.domain.kind import id_key
+from seasoned.domain.record import Provenance
 
 _BATCH = 40
 _AGENTS_AT_ONCE = 8
@@ -34,7 +38,7 @@ Question = Callable[[Endpoint, Sequence[Shown]], Awaitable[Answer[RegradeVerdict
 class Action(BaseModel):
     tenant: str
     agent: str
-    episode: str = Field(description="Where the lesson was last taught.")
+    episode: str = Field(description="Of the lesson's own kind.")
     lesson_id: str | None = None
     kind: str
     lesson: str | None
@@ -104,7 +108,7 @@ class Regrade:
     async def _regrade(self, agent: Identity, id: int) -> None:
         context, report, judges = self._context, self._report, self._judges
         live = {
-            one.id: one for one in await lessons.live(context.database.pool, id) if not one.frozen
+            one.id: one for one in await lessons.live(context.database.pool, id) if not one.settled
         }
         batches = []
         for source in get_args(Source):
@@ -125,10 +129,10 @@ class Regrade:
             Action(
                 tenant=agent.tenant,
                 agent=agent.name,
-                episode=live[one.lesson].episode,
-                lesson_id=one.lesson,
-                kind=live[one.lesson].kind,
-                lesson=live[one.lesson].text,
+                episode=live[one.lesson_id].episode,
+                lesson_id=one.lesson_id,
+                kind=live[one.lesson_id].kind,
+                lesson=live[one.lesson_id].text,
                 action=one.action,
                 into=live[one.into].episode if one.into else None,
                 into_lesson=one.into,
@@ -188,14 +192,7 @@ async def carry_out(
         # A redaction may have been ordered while the model was asked.
         masker = await context.masker(reader=connection, tenant=agent.tenant)
         regradings = [replace(one, reason=masker.redact(one.reason)) for one in regradings]
-        ids = {
-            id for one in regradings if one.action != "keep" for id in (one.lesson, one.into) if id
-        }
-        opened = await experiences.load(connection, {locked: experiences.Needs(ids)})
-        experience = opened[locked]
-        keys = {key for one in experience.lessons.values() for key in regrading.retired_keys(one)}
-        retired = await experiences.fetch(connection, {locked.id: experiences.Needs(keys=keys)})
-        experience.hold(retired[locked.id])
-        done = regrading.regrade(experience, regradings, at=datetime.now(UTC), by=model)
-        await experiences.save(connection, opened)
-    return done
+        by = Provenance(datetime.now(UTC), "regrade", model)
+        keys = [id_key(id) for one in regradings for id in (one.lesson_id, one.into) if id]
+        task = Task(partial(regrading.regrade, regradings=regradings, by=by), keys)
+        return await experiences.change(connection, locked, task)

@@ -6,13 +6,20 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from seasoned.context import Context
-from seasoned.domain import standing
-from seasoned.domain.errors import NotFound
+from seasoned.domain import reviewing
+from seasoned.domain.errors import Conflict, NotFound
 from seasoned.domain.experience import Experience
 from seasoned.domain.fields import NO_NUL
-from seasoned.domain.recall import Episode, view
+from seasoned.domain.kind import id_key
+from seasoned.domain.lesson import Lesson
+from seasoned.domain.recall import Episode
+from seasoned.domain.record import Provenance
+from seasoned.domain.views import episode_view
 from seasoned.review.history import NO_SUCH_EPISODE, NO_SUCH_LESSON, ListedLesson
-from seasoned.store import agents, experiences
+from seasoned.store import agents, episodes, experiences
+from seasoned.store.agents import Identity, Locked
+from seasoned.store.experiences import Task
+from seasoned.store.queries import Connection
 
 
 class Decision(BaseModel):
@@ -23,53 +30,51 @@ class Decision(BaseModel):
     action: Literal["confirm", "retire"]
     revision: int | None = Field(None, ge=0, description="The revision that the person saw.")
     note: str | None = Field(None, max_length=2000, pattern=NO_NUL)
+    keep_both: bool = Field(
+        False, description="Confirm it without replacing the lessons that it conflicts with."
+    )
 
 
-async def review(
-    context: Context, tenant: str, name: str, id: str, decision: Decision, by: str
+async def review_episode(
+    context: Context, agent: Identity, id: str, decision: Decision, by: str
 ) -> Episode:
     """Review the lesson that an episode shows."""
-    experience, name = await _review(context, tenant, name, id, decision, by, of_lesson=False)
-    return view(experience.episodes[id], name)
+    async with context.database.transaction() as connection:
+        locked = await agents.lock_one(connection, agent.tenant, agent.name)
+        found = locked and await episodes.find(connection, locked.id, id)
+        if not (locked and found):
+            raise NotFound(NO_SUCH_EPISODE)
+        kind, shown = found
+        if kind.merged_into:
+            raise Conflict(f"this episode was merged into {kind.merged_into}; review that one")
+        if shown is None:
+            raise Conflict("this episode shows no lesson to review")
+        lesson = await _review(context, connection, locked, shown.id, decision, by)
+    return episode_view(kind, lesson, locked.name).model_copy(update={"id": id})
 
 
 async def review_lesson(
-    context: Context, tenant: str, name: str, id: str, decision: Decision, by: str
+    context: Context, agent: Identity, id: str, decision: Decision, by: str
 ) -> ListedLesson:
-    experience, name = await _review(context, tenant, name, id, decision, by, of_lesson=True)
-    return ListedLesson.of(experience.lessons[id], name)
+    async with context.database.transaction() as connection:
+        if (locked := await agents.lock_one(connection, agent.tenant, agent.name)) is None:
+            raise NotFound(NO_SUCH_LESSON)
+        lesson = await _review(context, connection, locked, id, decision, by)
+    return ListedLesson.of(lesson, locked.name)
 
 
 async def _review(
-    context: Context,
-    tenant: str,
-    name: str,
-    id: str,
-    decision: Decision,
-    by: str,
-    *,
-    of_lesson: bool,
-) -> tuple[Experience, str]:
-    """Returns the experience after the review, and the agent's current name."""
-    missing = NotFound(NO_SUCH_LESSON if of_lesson else NO_SUCH_EPISODE)
-    async with context.database.transaction() as connection:
-        agent = await agents.lock_one(connection, tenant, name)
-        if agent is None:
-            raise missing
-        opened = await experiences.load(connection, {agent: experiences.Needs(ids={id})})
-        experience = opened[agent]
-        subject = experience.lessons.get(id) if of_lesson else experience.episodes.get(id)
-        if subject is None:
-            raise missing
-        masker = await context.masker(reader=connection, tenant=tenant)
-        standing.review(
-            experience,
-            subject,
-            decision.action,
-            at=datetime.now(UTC),
-            by=by,
-            note=masker.mask(decision.note) if decision.note else None,
-            revision=decision.revision,
-        )
-        await experiences.save(connection, opened)
-    return experience, agent.name
+    context: Context, connection: Connection, agent: Locked, id: str, decision: Decision, by: str
+) -> Lesson:
+    masker = await context.masker(reader=connection, tenant=agent.tenant)
+    note = masker.mask(decision.note) if decision.note else None
+    person = Provenance(datetime.now(UTC), "person", by)
+
+    def review(experience: Experience) -> Lesson:
+        if (lesson := experience.get_lesson(id)) is None:
+            raise NotFound(NO_SUCH_LESSON)
+        told = decision.model_dump(include={"revision", "keep_both"})
+        reviewing.review(experience, lesson, decision.action, person, note=note, **told)
+        return lesson
+
+    return await experiences.change(connection, agent, Task(review, [id_key(id)]))

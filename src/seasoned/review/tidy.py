@@ -14,8 +14,6 @@ from seasoned.review.regrade import ask, carry_out
 from seasoned.store import agents, controls, lessons, spend
 from seasoned.store.leases import Lease
 
-TIDY_AFTER = 20
-
 _log = structlog.get_logger()
 _MAX_SHOWN = 60
 _MAX_NEW = 40
@@ -37,10 +35,10 @@ async def keep_tidy(context: Context, judges: Judges) -> None:
 
 async def tidy_due(context: Context, judges: Judges) -> None:
     pool, lease = context.database.pool, Lease(context.database, "tidy")
-    if not (await lessons.untidy(pool, TIDY_AFTER) and await lease.take()):
+    if not (await lessons.untidy(pool) and await lease.take()):
         return
     async with lease.held(), asyncio.TaskGroup() as tasks:
-        due = iter(await lessons.untidy(pool, TIDY_AFTER))
+        due = iter(await lessons.untidy(pool))
 
         async def work() -> None:
             for one in due:
@@ -60,7 +58,7 @@ async def _tidy(
     if model and entry.learns and roster.tidies(entry):
         if judges.model(model).breaker.remaining() or await _must_wait(context, agent):
             return
-        live = [one for one in await lessons.live(pool, agent_id, "work", kind) if not one.frozen]
+        live = [one for one in await lessons.live(pool, agent_id, "work", kind) if not one.settled]
         if len(shown := _to_show(live, new)) > 1:
             answer = await ask(context, judges, agent, model, shown, judges.judge.tidy)
             if isinstance(answer.fault, ModelUnavailable) and not answer.fault.timed_out:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from seasoned.domain.fields import Outcome
 from seasoned.domain.holdout import Comparison, compare
-from seasoned.domain.record import Filing
+from seasoned.domain.record import LessonTaught
 from seasoned.review.feed import Learned, learned
 from seasoned.store import reports
 from seasoned.store.agents import Identity
@@ -35,11 +35,16 @@ class Kind(Tally):
     weeks: list[Week] = []
 
 
+class Version(Tally):
+    version: str | None = Field(description="The events' own.")
+
+
 class TrackRecord(Tally):
     agent: str
     since: date | None = Field(None, description="The Monday that the counts start on.")
     kinds: list[Kind] = []
     weeks: list[Week] = []
+    versions: list[Version] = Field([], description="In the order of their first weeks.")
     coaching: list[Learned] = Field([], description="Lessons from poor runs and refusals.")
     holdout: Comparison | None = Field(None, description="Once the roster has set a holdout.")
 
@@ -50,22 +55,25 @@ async def track_record(reader: Reader, agent: Identity, since: date | None = Non
     if agent.id is None:
         return record
     kinds: dict[str, Kind] = {}
-    for name, week, outcome, pieces in await reports.outcomes(reader, agent.id, since):
+    versions: dict[str, Version] = {}
+    for name, week, version, outcome, pieces in await reports.outcomes(reader, agent.id, since):
         kind = kinds.setdefault(name, Kind(kind=name))
         for weeks in (record.weeks, kind.weeks):
             if not weeks or weeks[-1].week != week:
                 weeks.append(Week(week=week))
-        for tally in (record, kind, record.weeks[-1], kind.weeks[-1]):
+        versions.setdefault(version, Version(version=version or None))
+        for tally in (record, kind, versions[version], record.weeks[-1], kind.weeks[-1]):
             tally.add(outcome, pieces)
     record.kinds = sorted(kinds.values(), key=lambda kind: (-kind.seen, kind.kind))
+    record.versions = list(versions.values())
 
-    notes: dict[tuple[str, str | None], Filing] = {}
-    for filing in await reports.setbacks(reader, agent.id, _SETBACKS_READ, since):
-        notes.setdefault((filing.kind, filing.meaning), filing)
-    setbacks = [(agent.id, agent.name, filing) for filing in notes.values()]
+    notes: dict[str, LessonTaught] = {}
+    for taught in await reports.setbacks(reader, agent.id, _SETBACKS_READ, since):
+        notes.setdefault(taught.lesson_id, taught)
+    setbacks = [(agent.id, agent.name, taught) for taught in notes.values()]
     for start in range(0, len(setbacks), _NOTES):
         found = await learned(reader, setbacks[start : start + _NOTES])
-        record.coaching += [one for one in found if one.review != "retired" and not one.replaced_by]
+        record.coaching += [one for one in found if one.review != "retired" and not (one.replaced_by or one.held)]
         if len(record.coaching) >= _NOTES:
             break
     del record.coaching[_NOTES:]

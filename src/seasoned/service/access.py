@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Header, HTTPException, Path, Query, Request, Security
 from fastapi.security import HTTPBearer
-from pydantic import TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 
 from seasoned.domain.fields import DEFAULT_TENANT, Name
 from seasoned.service.services import Services
@@ -110,6 +110,17 @@ async def _named_agent(
 ) -> Identity:
     caller.check(caller.tenant, agent_name)
     return caller.agent or await agents.find(services.pool, caller.tenant, agent_name)
+
+
+class Paged(BaseModel):
+    """A page, for a route whose query parameters are one model."""
+
+    limit: int = Field(50, ge=1, le=MAX_PAGE)
+    offset: int = Field(0, ge=0, le=2**31)
+
+    @property
+    def page(self) -> Page:
+        return self.limit, self.offset
 
 
 async def _page(

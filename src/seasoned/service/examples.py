@@ -28,6 +28,8 @@ _NO_EPISODE = {404: "This agent has no such episode."}
 _NO_LESSON = {404: "This agent has no such lesson."}
 _REVIEW = {409: "The `revision` is stale, it was merged, or it is retired and cannot be confirmed."}
 _CONFIRM = {"action": "confirm", "note": "Matches the returns policy."}
+_OFF = {409: "The agent's experience is off."}
+_RULE = {"text": "A refund over 500 EUR needs a manager.", "kind": "refund"}
 _MEMORY = {
     "id": "note-17",
     "kind": "refund",
@@ -68,6 +70,9 @@ EXAMPLES = {
     "list_lessons": Example("kind=refund&status=live"),
     "read_lesson": Example(errors=_NO_LESSON),
     "review_lesson": Example(body=_CONFIRM, errors=_NO_LESSON | _REVIEW),
+    "preview_lesson": Example(body=_RULE, errors=_OFF),
+    "teach": Example(body=_RULE, errors=_OFF),
+    "undo": Example(body={"version": "2.4.1"}, errors={404: "This tenant has no such agent."}),
     "publish": Example(body=[_RUN]),
     "export_traces": Example(
         body={"resourceSpans": [{"scopeSpans": [{"spans": [_SPAN]}]}]},

@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from seasoned.domain.errors import SeasonedError, Unreadable
 from seasoned.domain.events import Event, EventType
 from seasoned.kafka import connection, permissions, topics
-from seasoned.kafka.publishing import send_event
+from seasoned.kafka.publishing import TOKEN_HEADER, send_event
 from seasoned.settings import Settings
 from seasoned.telemetry import metrics
 
@@ -29,7 +29,7 @@ class Publisher:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._producer: AIOKafkaProducer | None = None
-        self._copies = deque[tuple[Event, int]]()  # With its size, the oldest first.
+        self._copies = deque[tuple[Event, str, int]]()  # With its token and size, the oldest first.
         self._bytes = 0
         self._wanted, self._progress = asyncio.Event(), asyncio.Condition()
         self._queued = self._done = 0
@@ -63,7 +63,7 @@ class Publisher:
             cause = "is missing, or denied to the service; `seasoned doctor` says what to do"
             raise HTTPException(503, f"the topic {refused} {cause}")
 
-    async def copy(self, event: Event) -> None:
+    async def copy(self, event: Event, token: str) -> None:
         """Put an event that is already filed on its topic, so that a restore can read it again.
 
         Never fails. While Kafka is away the copy waits in memory, and the caller does not.
@@ -72,7 +72,7 @@ class Publisher:
         if self._bytes + size > MAX_WAITING_BYTES:
             _dropped(1, "too many are waiting for Kafka")
             return
-        self._copies.append((event, size))
+        self._copies.append((event, token, size))
         self._bytes += size
         self._queued = number = self._queued + 1
         self._wanted.set()
@@ -114,13 +114,13 @@ class Publisher:
         while await self._wanted.wait():
             batch = [self._copies[n] for n in range(min(len(self._copies), _AT_ONCE))]
             try:
-                await self._send(producer, [event for event, _ in batch])
+                await self._send(producer, batch)
             except KafkaError as error:
                 _log.warning("copies_waiting", count=len(self._copies), cause=type(error).__name__)
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
             for _ in batch:
-                self._bytes -= self._copies.popleft()[1]
+                self._bytes -= self._copies.popleft()[2]
             self._done += len(batch)
             if not self._copies:
                 self._late = False
@@ -128,11 +128,12 @@ class Publisher:
             async with self._progress:
                 self._progress.notify_all()
 
-    async def _send(self, producer: AIOKafkaProducer, events: list[Event]) -> None:
+    async def _send(self, producer: AIOKafkaProducer, copies: list[tuple[Event, str, int]]) -> None:
         sent = []
-        for event in events:
+        for event, token, _ in copies:
+            headers = {TOKEN_HEADER: token.encode()}
             try:
-                sent.append(await send_event(producer, self._settings, event))
+                sent.append(await send_event(producer, self._settings, event, headers))
             except Unreadable as error:
                 _dropped(1, str(error))
         for result in await asyncio.gather(*sent, return_exceptions=True):

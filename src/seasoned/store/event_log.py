@@ -1,14 +1,11 @@
 """Finding events by what became of them. These queries only read."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from seasoned.domain.record import Filing
-from seasoned.store.experiences import read_filing
 from seasoned.store.queries import Reader, queries
 
 _SQL = queries("event_log")
@@ -16,8 +13,6 @@ _SQL = queries("event_log")
 Row = dict[str, Any]
 Position = tuple[datetime, UUID]
 """A place in the list of events: when one got its state, and its key."""
-Filings = defaultdict[UUID, list[tuple[str, Filing]]]
-"""Verdicts by an event's key, each with the name of the agent that holds it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -76,18 +71,10 @@ async def counts(reader: Reader, wanted: Filter) -> list[Row]:
     return await _fetch(reader, "counts", wanted)
 
 
-async def verdicts(reader: Reader, keys: Sequence[UUID]) -> Filings:
-    """The verdicts that stand for each event."""
-    return await _filings(reader, "verdicts", keys)
+async def holders(reader: Reader, keys: Sequence[UUID]) -> list[tuple[UUID, int, str, str]]:
+    """For each event, the agents that hold a verdict of it, and the events of its piece of work.
 
-
-async def feedback(reader: Reader, keys: Sequence[UUID], limit: int) -> Filings:
-    """The verdicts of the latest feedback on each event's work, the newest first."""
-    return await _filings(reader, "feedback", keys, limit)
-
-
-async def _filings(reader: Reader, name: str, keys: Sequence[UUID], *more: object) -> Filings:
-    found: Filings = defaultdict(list)
-    for row in await reader.fetch(_SQL[name], keys, *more) if keys else ():
-        found[row["key"]].append((row["name"], read_filing(row["entry"])))
-    return found
+    A row has the event's key, an agent's id and name, and the key of one of those events.
+    """
+    rows = await reader.fetch(_SQL["holders"], keys) if keys else ()
+    return [(key, id, name, event.hex) for key, id, name, event in rows]

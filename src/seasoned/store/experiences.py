@@ -214,16 +214,20 @@ def _lesson_row(lesson: Lesson) -> dict[str, object]:
         "current": lesson.current,
         "rank": lesson.rank[0],
         "followed": lesson.rank[1],
+        "contradicted": lesson.contradicted,
     }
 
 
 def _row(one: Kind | Lesson, *texts: str) -> dict[str, object]:
     """A change in the digest of its texts is what has its vectors dropped, or built again."""
+    runs = one.outcomes if isinstance(one, Kind) else one.unreviewed_runs
     return {
         "id": one.id,
         "source": one.source,
         "merged_into": one.merged_into,
         "last_seen": one.last_seen,
         "texts": digest(*sorted(() if one.merged_into else texts)),
+        "runs": sum(runs.values()),
+        "worked": runs.get("worked", 0),
         "state": one,
     }

@@ -42,6 +42,11 @@ async def done(writer: Reader, tenant: str, keys: Collection[str]) -> list[str]:
     return [by for (by,) in await writer.fetch(_SQL["done"], tenant, list(keys))]
 
 
+async def salts_of(reader: Reader, agent_id: int) -> list[tuple[bytes, str]]:
+    """Each salt and tenant that an import brought to this agent."""
+    return [(salt, name) for salt, name in await reader.fetch(_SQL["salts_of"], agent_id)]
+
+
 async def hashers(reader: Reader, tenant: str) -> list[tuple[bytes, str]]:
     """Each salt and tenant that has hashed the ids of work which this tenant imported."""
     return [(salt, name) for salt, name in await reader.fetch(_SQL["hashers"], tenant)]

@@ -1,22 +1,18 @@
-"""What recall reads: what changed in an agent's episodes and lessons, and their vectors.
+"""What recall reads: what changed in an agent's kinds and lessons, and their vectors.
 
 An agent has one vector for each distinct text, under the text's digest. It is deleted when the last
-episode or lesson that holds the text lets go of it.
+kind or lesson that holds the text lets go of it.
 """
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from pydantic import TypeAdapter
-
-from seasoned.domain.episode import Episode
+from seasoned.domain.kind import Kind
 from seasoned.domain.lesson import Lesson
 from seasoned.store.database import SLOW_TIMEOUT, Reader, queries
-from seasoned.store.experiences import read_episode
+from seasoned.store.experiences import read_kind, read_lesson
 
 _SQL = queries("vectors")
-
-_read_lesson = TypeAdapter(Lesson).validate_json
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +21,7 @@ class Changes:
 
     version: int
     whole: bool  # if so, whatever else was held is gone
-    episodes: list[Episode]
+    kinds: list[Kind]
     lessons: list[Lesson]
 
 
@@ -34,11 +30,11 @@ class Unembedded:
     agent_id: int
     rebuilt: int
     texts: str
-    holder: Episode | Lesson
+    holder: Kind | Lesson
 
 
 Uses = Sequence[tuple[Unembedded, Sequence[str]]]
-"""Episodes and lessons, each with the digests of its texts."""
+"""Kinds and lessons, each with the digests of its texts."""
 
 
 async def changes(
@@ -51,8 +47,8 @@ async def changes(
     return Changes(
         rows[0]["version"],
         rows[0]["whole"],
-        [read_episode(row["state"]) for row in rows if row["holder"] == "episode"],
-        [_read_lesson(row["state"]) for row in rows if row["holder"] == "lesson"],
+        [read_kind(row["state"]) for row in rows if row["holder"] == "kind"],
+        [read_lesson(row["state"]) for row in rows if row["holder"] == "lesson"],
     )
 
 
@@ -64,10 +60,10 @@ async def read(
 
 
 async def unembedded(reader: Reader, embedder: str, limit: int) -> list[Unembedded]:
-    """Episodes and lessons whose texts have changed since this embedder last saw them."""
+    """Kinds and lessons whose texts have changed since this embedder last saw them."""
     rows = await reader.fetch(_SQL["unembedded"], embedder, limit)
     return [
-        Unembedded(agent_id, rebuilt, texts, (_read_lesson if is_lesson else read_episode)(state))
+        Unembedded(agent_id, rebuilt, texts, (read_lesson if is_lesson else read_kind)(state))
         for agent_id, rebuilt, texts, is_lesson, state in rows
     ]
 
@@ -80,13 +76,13 @@ async def missing(reader: Reader, uses: Uses, embedder: str) -> list[str]:
 
 
 async def store(writer: Reader, uses: Uses, embedder: str, new: Mapping[str, bytes]) -> bool:
-    """Returns whether any episode or lesson took its vectors."""
+    """Returns whether any kind or lesson took its vectors."""
     holders = [
         {
             "agent_id": one.agent_id,
             "rebuilt": one.rebuilt,
             "texts": one.texts,
-            "lesson" if isinstance(one.holder, Lesson) else "episode": one.holder.id,
+            "lesson" if isinstance(one.holder, Lesson) else "kind": one.holder.id,
             "digests": digests,
         }
         for one, digests in uses
@@ -94,8 +90,6 @@ async def store(writer: Reader, uses: Uses, embedder: str, new: Mapping[str, byt
     return bool(await writer.fetchval(_SQL["store"], holders, embedder, [*new], [*new.values()]))
 
 
-async def drop_vectors(writer: Reader, agent_id: int) -> None:
-    """Delete all of an agent's vectors. Those of the texts that remain are built again."""
-    # The first waits for a `store` that is under way, so that the second sees what it wrote.
-    for step in ("mark_unembedded", "drop"):
-        await writer.execute(_SQL[step], agent_id, timeout=SLOW_TIMEOUT)
+async def drop_outdated(writer: Reader, agent_id: int) -> None:
+    """Delete the vectors of all whose texts have changed. Those that remain are built again."""
+    await writer.execute(_SQL["drop_outdated"], agent_id, timeout=SLOW_TIMEOUT)

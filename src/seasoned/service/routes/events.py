@@ -15,8 +15,8 @@ from seasoned.admin.event_states import EventDetail, EventState
 from seasoned.domain import reasons
 from seasoned.domain.errors import NotFound
 from seasoned.domain.events import EVENT_MODELS, EventType
-from seasoned.domain.fields import AnyCase, Identifier, Name
-from seasoned.service.access import MAX_BATCH, MAX_PAGE, Anyone, Caller, Service
+from seasoned.domain.fields import AnyCase, Identifier, Name, UtcTime
+from seasoned.service.access import MAX_BATCH, Paged, Anyone, Caller, Service
 from seasoned.service.services import Services
 from seasoned.store import event_log
 from seasoned.store.agents import Identity, every
@@ -30,20 +30,12 @@ _MICROSECOND = timedelta(microseconds=1)
 router = APIRouter(prefix="/api/events", tags=["events"])
 
 
-def _in_utc(time: datetime) -> datetime:
-    try:
-        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
-    except OverflowError:
-        raise ValueError("is out of range") from None
-
-
 def _known_reason(reason: str) -> str:
     if reason not in reasons.REASONS:
         raise ValueError(f"should be one of {', '.join(reasons.REASONS)}")
     return reason
 
 
-Time = Annotated[datetime, AfterValidator(_in_utc)]
 Reason = Annotated[str, AnyCase, AfterValidator(_known_reason)]
 Cursor = Annotated[str, Field(pattern=r"^[0-9]{1,17}-[0-9a-f]{32}$")]
 
@@ -73,8 +65,8 @@ class EventFilter(BaseModel):
     agent: Name | None = None
     type: Annotated[EventType | None, AnyCase] = None
     reason: Reason | None = None
-    since: Time | None = Field(None, description="From this event time; UTC if it names no zone.")
-    until: Time | None = Field(None, description="Before this event time.")
+    since: UtcTime | None = Field(None, description="From this event time; UTC if it names no zone.")
+    until: UtcTime | None = Field(None, description="Before this event time.")
 
     async def within(self, caller: Caller, services: Services) -> Filter:
         """These conditions, held to what the caller may see."""
@@ -87,9 +79,7 @@ class EventFilter(BaseModel):
         return replace(_visible(caller), keys=keys, **plain)
 
 
-class EventQuery(EventFilter):
-    limit: int = Field(50, ge=1, le=MAX_PAGE)
-    offset: int = Field(0, ge=0, le=2**31)
+class EventQuery(EventFilter, Paged):
     after: Cursor | None = Field(
         None,
         description="A page's `next`. Unlike `offset`, it misses no row while events come and go.",

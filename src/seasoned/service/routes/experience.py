@@ -14,14 +14,17 @@ from seasoned.domain.admission import named_kind
 from seasoned.domain.errors import Conflict, Unreadable
 from seasoned.domain.events import Remember
 from seasoned.domain.fields import AnyCase, Identifier, Name, Outcome, Review
-from seasoned.domain.recall import Episode, QueryText, Recalled, RecallQuery, view
+from seasoned.domain.recall import Episode, QueryText, Recalled, RecallQuery
+from seasoned.domain.views import episode_view
+from seasoned.admin import remembering
+from seasoned.admin.remembering import Remembered
 from seasoned.recall.recaller import Scored
 from seasoned.recall.unknown_agents import unknown_agent_notice
 from seasoned.review import history, reviews
 from seasoned.review.history import EpisodeHistory
 from seasoned.review.reviews import Decision
 from seasoned.service.access import MAX_PAGE, Anyone, NamedAgent, Operator, Paging, Service
-from seasoned.store import experiences, reports
+from seasoned.store import episodes
 from seasoned.store.agents import Identity
 from seasoned.store.event_log import Filter
 
@@ -71,46 +74,34 @@ async def list_experience(
     review: Annotated[Review | None, AnyCase, Query()] = None,
 ) -> Episodes:
     """Retired and archived episodes too. By relevance to `query`, else the one seen last first."""
-    found: Scored
     if query and query.strip():
-        found = await services.recaller.search(
-            agent,
-            query,
-            lambda one: outcome in (None, one.outcome) and review in (None, one.review),
-        )
+        found = await services.recaller.search(agent, query, outcome, review)
         (limit, offset), total = page, len(found)
-        found = found[offset : offset + limit]
+        shown = [episode_view(e.kind, e.lesson, agent.name, s) for e, s in found[offset:][:limit]]
     else:
-        listed, total = await reports.listed(services.pool, agent.id or 0, outcome, review, page)
-        found = [(one, None) for one in listed]
-    return Episodes(episodes=[view(one, agent.name, score) for one, score in found], total=total)
+        listed, total = await episodes.page(services.pool, agent.id or 0, outcome, review, page)
+        shown = [episode_view(*one, agent.name) for one in listed]
+    return Episodes(episodes=shown, total=total)
 
 
 @router.post(
     "",
-    response_model=Episode,
+    response_model=Remembered,
     responses={202: {"model": EventState, "description": "Paused, or not real work."}},
 )
 async def remember(
-    agent: NamedAgent, services: Service, memory: NewMemory, request: Request
-) -> Episode | Response:
+    caller: Anyone, agent: NamedAgent, services: Service, memory: NewMemory, request: Request
+) -> Remembered | Response:
     """File a lesson in the agent's own words, masked, with no model call."""
     _check_names(memory, agent)
-    if not services.context.roster.agent(agent.names).learns:
-        raise Conflict("the roster turns experience off for this agent")
     told = {"agent": agent.name, "tenant": agent.tenant, "time": memory.time or datetime.now(UTC)}
-    event = Remember.model_validate(dict(memory) | told)
-    if not named_kind(event):
-        raise Unreadable("kind: should name the kind of work")
-    key = await services.pipeline.submit(event, request.state.body_size)
-    await services.publisher.copy(event)  # So that a restore from a backup does not lose it.
-    state = (await event_states.states(services.pool, Filter(keys=[key])))[key]
-    if state.state == "deferred" or state.reason in ("notice", "playground"):
-        return JSONResponse(state.model_dump(mode="json"), 202)
-    filed = (await experiences.verdicts_of(services.pool, key, agent.tenant)).get("work")
-    if filed is None:
-        raise Conflict(f"the event with this id was {state.state}: {state.reason}")
-    return view(filed.episode, agent.name)
+    event, token = Remember.model_validate(dict(memory) | told), caller.token.name
+    await remembering.check(services.context, agent, event)
+    await services.pipeline.submit(event, request.state.body_size, token)
+    await services.publisher.copy(event, token)  # So that a restore does not lose it.
+    if isinstance(answer := await remembering.outcome(services.context, event), EventState):
+        return JSONResponse(answer.model_dump(mode="json"), 202)
+    return answer
 
 
 @router.post("/recall")
@@ -134,7 +125,7 @@ async def read_episode(
 ) -> EpisodeHistory:
     """An episode with its history and contradictions. `limit` and `offset` page the history."""
     return await history.episode(
-        services.pool, agent, episode_id, (limit, offset), cases=not caller.agent
+        services.pool, agent, episode_id, (limit, offset), for_agent=bool(caller.agent)
     )
 
 
@@ -146,7 +137,6 @@ async def review_episode(
     episode_id: EpisodeId,
     decision: Decision,
 ) -> Episode:
-    """Confirm or retire a lesson. The token's name goes on the record."""
-    return await reviews.review(
-        services.context, agent.tenant, agent.name, episode_id, decision, caller.token.name
-    )
+    """Confirm or retire the lesson that it shows. The token's name goes on the record."""
+    by = caller.token.name
+    return await reviews.review_episode(services.context, agent, episode_id, decision, by)

@@ -1,4 +1,4 @@
-"""One agent's lessons: list, read and review."""
+"""One agent's lessons: list, read, review and teach."""
 
 from typing import Annotated
 
@@ -14,7 +14,10 @@ from seasoned.review.history import LessonHistory, ListedLesson
 from seasoned.review.reviews import Decision
 from seasoned.service.access import MAX_PAGE, Anyone, NamedAgent, Operator, Paging, Service
 from seasoned.store import reports
-from seasoned.store.reports import LessonStatus
+from seasoned.store.reports import LessonFilter
+from seasoned.review import teaching
+from seasoned.review.teaching import LessonPreview, NewLesson
+from seasoned.service.access import Paged
 
 # An agent's name may hold a slash.
 router = APIRouter(prefix="/api/agents/{agent_name:path}/lessons", tags=["lessons"])
@@ -27,43 +30,43 @@ class Lessons(BaseModel):
     total: int
 
 
+class LessonQuery(LessonFilter, Paged):
+    query: QueryText | None = None
+
+
 @router.get("")
 async def list_lessons(
-    agent: NamedAgent,
-    services: Service,
-    page: Paging,
-    query: Annotated[QueryText | None, Query()] = None,
-    kind: Annotated[QueryText | None, Query()] = None,
-    review: Annotated[Review | None, AnyCase, Query()] = None,
-    outcome: Annotated[
-        Outcome | None, AnyCase, Query(description="Of the newest work that taught it.")
-    ] = None,
-    status: Annotated[LessonStatus | None, AnyCase, Query()] = None,
+    caller: Anyone, agent: NamedAgent, services: Service, asked: Annotated[LessonQuery, Query()]
 ) -> Lessons:
-    """Retired, replaced and archived ones too. By relevance to `query`, else the latest first."""
-    kind = normal_kind(kind or "") or None
+    """Those out of recall too, but no held one for an agent's token.
 
-    def fits(one: Lesson) -> bool:
-        statuses = {
-            None: True,
-            "live": one.live,
-            "contradicted": one.urgency == 0,
-            "replaced": bool(one.replaced_by),
-            "archived": one.archived,
-        }
-        alike = review in (None, one.review) and outcome in (None, one.outcome)
-        return alike and kind in (None, *one.kinds) and statuses[status]
-
-    if query and query.strip():
-        found = await services.recaller.search_lessons(agent, query, fits)
-        (limit, offset), total = page, len(found)
-        listed = [ListedLesson.of(one, agent.name, score) for one, score in found[offset:][:limit]]
-    else:
-        stored, total = await reports.lessons(
-            services.pool, agent.id or 0, kind, review, outcome, status, page
-        )
-        listed = [ListedLesson.of(one, agent.name) for one in stored]
+    By relevance to `query`, else the latest first.
+    """
+    scores = None
+    if asked.query and asked.query.strip():
+        scores = {one.id: s for one, s in await services.recaller.search_lessons(agent, asked.query)}
+    among, hide_held = None if scores is None else list(scores), bool(caller.agent)
+    found, total = await reports.lessons(
+        services.pool, agent.id or 0, asked, asked.page, among=among, hide_held=hide_held
+    )
+    listed = [ListedLesson.of(one, agent.name, (scores or {}).get(one.id)) for one in found]
     return Lessons(lessons=listed, total=total)
+
+
+@router.post("")
+async def teach(
+    caller: Operator, agent: NamedAgent, services: Service, lesson: NewLesson
+) -> ListedLesson:
+    """File a confirmed lesson in a person's own words, masked. It counts no work."""
+    return await teaching.teach(services.context, agent, lesson, caller.token.name)
+
+
+@router.post("/preview")
+async def preview_lesson(
+    caller: Operator, agent: NamedAgent, services: Service, lesson: NewLesson
+) -> LessonPreview:
+    """A lesson as it would be taught, beside the live ones nearest to it. Nothing is stored."""
+    return await teaching.preview(services.context, services.recaller, agent, lesson)
 
 
 @router.get("/{lesson_id}")
@@ -77,7 +80,7 @@ async def read_lesson(
 ) -> LessonHistory:
     """A lesson with its history and contradictions. `limit` and `offset` page the history."""
     page = limit, offset
-    return await history.lesson(services.pool, agent, lesson_id, page, cases=not caller.agent)
+    return await history.lesson(services.pool, agent, lesson_id, page, for_agent=bool(caller.agent))
 
 
 @router.patch("/{lesson_id}")
@@ -86,5 +89,5 @@ async def review_lesson(
 ) -> ListedLesson:
     """Confirm or retire a lesson. The token's name goes on the record."""
     return await reviews.review_lesson(
-        services.context, agent.tenant, agent.name, lesson_id, decision, caller.token.name
+        services.context, agent, lesson_id, decision, caller.token.name
     )

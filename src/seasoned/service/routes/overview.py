@@ -8,7 +8,12 @@ from pydantic import BaseModel, Field
 
 from seasoned.domain.fields import Name
 from seasoned.review import feed as learning
-from seasoned.review.feed import Feed, Queue
+from seasoned.review.feed import Feed
+from seasoned.review.queue import Queue, queue
+from seasoned.review import undoing
+from seasoned.review.undoing import Stretch, Undone
+from seasoned.store.review_queue import QueueFilter
+from seasoned.service.access import Paged
 from seasoned.review.playbook import Playbook, playbook
 from seasoned.review.track_record import TrackRecord, track_record
 from seasoned.service.access import Anyone, NamedAgent, Operator, Paging, Service
@@ -34,7 +39,7 @@ class AgentSummary(BaseModel):
     paused: bool
     episodes: int = Field(description="Live ones.")
     lessons: int = Field(description="Live ones.")
-    to_review: int = Field(description="Episodes whose own lesson needs a person.")
+    to_review: int = Field(description="Episodes with a lesson that needs a person.")
     lessons_to_review: int
     judge: str | None = Field(description="The model that judges its work, or a person's replies.")
     stalled: Literal["model_unavailable", "over_budget"] | None = Field(
@@ -104,10 +109,25 @@ async def read_track_record(
     return await track_record(services.pool, agent, since)
 
 
+@router.post("/agents/{agent_name:path}/undo")
+async def undo(caller: Operator, agent: NamedAgent, services: Service, stretch: Stretch) -> Undone:
+    """Withdraw the lessons, agreements, blames and replacements of a stretch of work.
+
+    What they had put out of recall comes back. Counts of work and people's reviews stay.
+    """
+    return await undoing.undo(services.context, agent, stretch, caller.token.name)
+
+
+class QueueQuery(QueueFilter, Paged):
+    pass
+
+
 @router.get("/review-queue")
-async def review_queue(caller: Operator, services: Service, page: Paging) -> Queue:
-    """What needs a person: contradictions, then repeated lessons, then unconfirmed ones."""
-    return await learning.queue(services.pool, caller.tenant, page)
+async def review_queue(
+    caller: Operator, services: Service, asked: Annotated[QueueQuery, Query()]
+) -> Queue:
+    """What needs a person: failing lessons, contradictions, the most given, held ones, the rest."""
+    return await queue(services.pool, caller.tenant, asked, asked.page)
 
 
 @router.get("/feed")

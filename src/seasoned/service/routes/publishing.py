@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from seasoned.domain.decoding import MAX_EVENT_BYTES, parse_event
 from seasoned.domain.errors import Unreadable
 from seasoned.domain.events import Event, Reply
-from seasoned.kafka.publishing import send_event
+from seasoned.kafka.publishing import TOKEN_HEADER, send_event
 from seasoned.service.access import MAX_BATCH, Anyone, Caller, Service
 from seasoned.service.services import Services
 from seasoned.telemetry import tracing
@@ -44,7 +44,7 @@ async def publish(
         except HTTPException as error:
             raise HTTPException(error.status_code, f"event {place}: {error.detail}") from None
         checked.append((event, tracing.carried(data.get("traceparent"), parent)))
-    await send_all(services, checked)
+    await send_all(caller, services, checked)
     return Accepted(accepted=len(checked))
 
 
@@ -66,13 +66,14 @@ def own_event(caller: Caller, services: Services, data: Any) -> Event:
     return event
 
 
-async def send_all(services: Services, events: Sequence[tuple[Event, dict[str, bytes]]]) -> None:
-    """Returns once Kafka has each event, with its headers."""
+async def send_all(caller: Caller, services: Services, events: Sequence[tuple[Event, dict[str, bytes]]]) -> None:
+    """Returns once Kafka has each event, with its headers and the name of the caller's token."""
+    token = {TOKEN_HEADER: caller.token.name.encode()}
     settings = services.context.settings
     await services.publisher.check_topics(event.type for event, _ in events)
     try:
         async with asyncio.timeout(_KAFKA_TIMEOUT):
-            sent = [await send_event(services.producer, settings, *one) for one in events]
+            sent = [await send_event(services.producer, settings, one, own | token) for one, own in events]
             await asyncio.gather(*sent)
     except TimeoutError:
         raise KafkaTimeoutError from None

@@ -46,7 +46,7 @@ async def export_traces(caller: Anyone, services: Service, request: Request) -> 
     sender = (caller.token.tenant, caller.token.name, caller.chosen)
     runs = _open_traces.add(sender, spans, monotonic())
     events, faults = await asyncio.to_thread(_events, caller, services, runs)
-    await send_all(services, events)
+    await send_all(caller, services, events)
     _open_traces.finish(sender, spans)
 
     tools = sum(span.operation == genai.EXECUTE_TOOL for span in spans)

@@ -27,6 +27,8 @@ CREATE INDEX record_of_episode ON record (agent_id, episode, seq) WHERE lesson_i
 CREATE INDEX record_of_lesson ON record (agent_id, lesson_id, seq) WHERE lesson_id IS NOT NULL;
 CREATE INDEX record_of_event ON record (event) WHERE event IS NOT NULL;
 CREATE INDEX record_taught ON record (tenant, seq) WHERE what = 'taught';
+CREATE INDEX record_setbacks ON record (agent_id, seq)
+    WHERE what = 'taught' AND entry ->> 'outcome' <> 'worked' AND entry ->> 'source' <> 'decision';
 CREATE INDEX record_links ON record USING gin (links) WITH (gin_pending_list_limit = 128)
     WHERE links IS NOT NULL;
 
@@ -39,6 +41,8 @@ CREATE TABLE kinds (
     outcome text NOT NULL,
     listed boolean NOT NULL,            -- work is counted on it, so it is an episode
     live boolean NOT NULL,
+    runs bigint NOT NULL,
+    worked bigint NOT NULL,
     confirmed boolean NOT NULL,         -- it holds a live lesson that is
     merged_into text,
     last_seen timestamptz NOT NULL,
@@ -65,7 +69,10 @@ CREATE TABLE lessons (
     listed boolean NOT NULL,            -- neither merged nor empty
     current boolean NOT NULL,           -- live or held
     rank smallint NOT NULL,             -- this and `followed` give the order of archiving
-    followed integer NOT NULL,
+    followed bigint NOT NULL,
+    contradicted boolean NOT NULL,
+    runs bigint NOT NULL,               -- that it was given to since a person last confirmed it
+    worked bigint NOT NULL,             -- of those
     merged_into text,
     last_seen timestamptz NOT NULL,
     version bigint NOT NULL,

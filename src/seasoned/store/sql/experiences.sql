@@ -63,6 +63,7 @@ WITH entries AS (
     INSERT INTO kinds AS k SELECT * FROM json_populate_recordset(NULL::kinds, $2)
     ON CONFLICT (agent_id, id) DO UPDATE SET
         name = excluded.name, outcome = excluded.outcome, listed = excluded.listed,
+        runs = excluded.runs, worked = excluded.worked,
         live = excluded.live, confirmed = excluded.confirmed, merged_into = excluded.merged_into,
         last_seen = excluded.last_seen, judged = excluded.judged, version = excluded.version,
         state = excluded.state, texts = excluded.texts,
@@ -72,6 +73,7 @@ WITH entries AS (
     ON CONFLICT (agent_id, id) DO UPDATE SET
         kinds = excluded.kinds, episode = excluded.episode, review = excluded.review,
         held = excluded.held, listed = excluded.listed, current = excluded.current,
+        contradicted = excluded.contradicted, runs = excluded.runs, worked = excluded.worked,
         rank = excluded.rank, followed = excluded.followed, merged_into = excluded.merged_into,
         last_seen = excluded.last_seen, version = excluded.version, state = excluded.state,
         texts = excluded.texts,

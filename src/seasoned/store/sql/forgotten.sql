@@ -22,6 +22,9 @@ WITH open AS (
 )
 SELECT DISTINCT "by" FROM open WHERE "by" IS NOT NULL
 
+-- name: salts_of
+SELECT salt, tenant FROM imported_salts WHERE agent_id = $1 ORDER BY 1, 2
+
 -- name: hashers
 -- The salts and tenants under which this tenant's subjects were hashed elsewhere. Where an export
 -- did not name its tenant, that may be any that is known here.

@@ -1,41 +1,44 @@
--- name: listed
--- A page of an agent's episodes, with the count of all that fit. One row even if the page is empty.
-WITH fitting AS NOT MATERIALIZED (
-    SELECT * FROM episodes
-    WHERE agent_id = $1 AND merged_into IS NULL AND NOT vacant
-      AND ($2::text IS NULL OR outcome = $2) AND ($3::text IS NULL OR review = $3)
-)
-SELECT (SELECT count(*) FROM fitting) AS total,
-       ARRAY(SELECT state FROM fitting ORDER BY last_seen DESC, id LIMIT $4 OFFSET $5) AS page
-
 -- name: lessons
+-- A page of those that fit, with their count. $9 may give the ids to choose from, in order.
 WITH fitting AS NOT MATERIALIZED (
-    SELECT * FROM lessons
-    WHERE agent_id = $1 AND merged_into IS NULL AND NOT vacant
+    SELECT * FROM lessons l
+    WHERE agent_id = $1 AND listed
       AND ($2::text IS NULL OR $2 = ANY(kinds)) AND ($3::text IS NULL OR review = $3)
       AND ($4::text IS NULL OR state ->> 'outcome' = $4)
-      AND CASE $5::text WHEN 'live' THEN live WHEN 'contradicted' THEN urgency = 0
-                        WHEN 'replaced' THEN replaced_by IS NOT NULL WHEN 'archived' THEN archived
-                        ELSE true END
+      AND CASE $5::text WHEN 'live' THEN current AND held IS NULL
+                        WHEN 'held' THEN current AND held IS NOT NULL
+                        WHEN 'contradicted' THEN contradicted
+                        WHEN 'replaced' THEN state ->> 'replaced_by' IS NOT NULL
+                        WHEN 'archived' THEN state -> 'archived' = 'true' ELSE true END
+      AND ($6::text IS NULL OR state ->> 'basis' = $6)
+      AND CASE $7::text WHEN 'true' THEN held IS NOT NULL WHEN 'false' THEN held IS NULL
+                        ELSE $7 IS NULL OR held = $7 END
+      AND NOT ($8 AND held IS NOT NULL) AND ($9::text[] IS NULL OR id = ANY($9))
+      AND (num_nonnulls($10::text, $11::timestamptz, $12::timestamptz) = 0 OR EXISTS (
+          SELECT FROM lessons m JOIN record r ON r.agent_id = $1 AND r.lesson_id = m.id::uuid
+          WHERE m.agent_id = $1 AND (m.id = l.id OR m.merged_into = l.id)
+            AND what = 'taught' AND NOT withdrawn
+            AND ($10 IS NULL OR entry -> 'by' ->> 'version' = $10)
+            AND tstzrange($11, $12) @> (entry -> 'order' ->> 0)::timestamptz
+      ))
 )
 SELECT (SELECT count(*) FROM fitting) AS total,
-       ARRAY(SELECT state FROM fitting ORDER BY last_seen DESC, id LIMIT $6 OFFSET $7) AS page
+       ARRAY(SELECT state FROM fitting ORDER BY array_position($9, id), last_seen DESC, id
+             LIMIT $13 OFFSET $14) AS page
 
 -- name: lessons_by_kind
--- A review does not change the order of the live ones, so a reviewer keeps their place.
-WITH listed AS NOT MATERIALIZED (
-    SELECT * FROM lessons WHERE agent_id = $1 AND merged_into IS NULL AND NOT vacant
-)
-SELECT (SELECT count(*) FROM listed) AS total,
-       ARRAY(SELECT state FROM listed ORDER BY kinds[1], live DESC, last_seen DESC, id
+-- A review does not change the order of the current ones, so a reviewer keeps their place.
+WITH fitting AS NOT MATERIALIZED (SELECT * FROM lessons WHERE agent_id = $1 AND listed)
+SELECT (SELECT count(*) FROM fitting) AS total,
+       ARRAY(SELECT state FROM fitting ORDER BY kinds[1], current DESC, last_seen DESC, id
              LIMIT $2 OFFSET $3) AS page
 
 -- name: kinds
 -- Each kind that has lessons or work, with a row for each outcome of that work.
 SELECT kind, coalesce(live, 0), outcome, coalesce(pieces, 0)
 FROM (
-    SELECT kinds[1] AS kind, count(*) FILTER (WHERE live) AS live FROM lessons
-    WHERE agent_id = $1 AND merged_into IS NULL AND NOT vacant GROUP BY 1
+    SELECT kinds[1] AS kind, count(*) FILTER (WHERE current AND held IS NULL) AS live FROM lessons
+    WHERE agent_id = $1 AND listed GROUP BY 1
 ) taught
 FULL JOIN (
     SELECT kind, outcome, sum(pieces) AS pieces FROM weekly_outcomes
@@ -43,165 +46,143 @@ FULL JOIN (
 ) work USING (kind)
 ORDER BY kind
 
--- name: replaced_by
-SELECT state FROM lessons WHERE agent_id = $1 AND replaced_by = $2 AND NOT vacant
-ORDER BY last_seen DESC LIMIT 50
-
 -- name: entries_of_episode
--- Opens `history`: the entries of an episode and of those merged into it. $3 picks one sort.
+-- Opens `history`: the entries of an episode, of its lessons, and of episodes merged into it. Its
+-- work stands for what that taught. With $3, only contradictions.
 WITH RECURSIVE members AS (
-    SELECT $2::text AS id
+    SELECT id, state FROM kinds WHERE agent_id = $1 AND id = $2
     UNION
-    SELECT e.id FROM members m JOIN episodes e ON e.agent_id = $1 AND e.merged_into = m.id
+    SELECT k.id, k.state FROM members m JOIN kinds k ON k.agent_id = $1 AND k.merged_into = m.id
+), named AS (
+    SELECT id FROM members UNION SELECT jsonb_object_keys(state -> 'aliases') FROM members
 ), entries AS MATERIALIZED (
-    SELECT seq FROM record
-    WHERE agent_id = $1 AND episode IN (SELECT id FROM members) AND ($3::text IS NULL OR what = $3)
+    SELECT seq FROM named, LATERAL (
+        SELECT seq FROM record
+        WHERE agent_id = $1 AND episode = named.id::uuid AND lesson_id IS NULL AND NOT $3 OFFSET 0
+    ) r
+    UNION ALL
+    SELECT seq FROM lessons l, LATERAL (
+        SELECT seq FROM record WHERE agent_id = $1 AND lesson_id = l.id::uuid
+          AND what NOT IN ('followed', 'aliased') AND (what <> 'taught' OR event IS NULL)
+          AND (NOT $3 OR entry @> ANY('{"{\"effect\": \"contradicted\"}", "{\"contradicts\": true}"}'))
+        OFFSET 0
+    ) r
+    WHERE l.agent_id = $1 AND l.current IN (true, false) AND l.episode IN (SELECT id FROM members)
 )
 
 -- name: entries_of_lesson
--- The same for a lesson. In storage format 1 its entries were its episode's.
+-- The same for a lesson, with what withdrew any of its entries.
 WITH RECURSIVE members AS (
-    SELECT id, state ->> 'format_1_episode' AS episode FROM lessons WHERE agent_id = $1 AND id = $2
+    SELECT $2::text AS id
     UNION
-    SELECT l.id, l.state ->> 'format_1_episode'
-    FROM members m JOIN lessons l ON l.agent_id = $1 AND l.merged_into = m.id
-), entries AS MATERIALIZED (
-    SELECT r.seq FROM members m, LATERAL (
-        SELECT seq, what FROM record
-        WHERE agent_id = $1 AND entry ->> 'lesson_id' = m.id AND entry ->> 'lesson_id' <> ''
-        UNION ALL
-        SELECT seq, what FROM record
-        WHERE agent_id = $1 AND episode = m.episode AND entry ->> 'lesson_id' IS NULL
+    SELECT l.id FROM members m JOIN lessons l ON l.agent_id = $1 AND l.merged_into = m.id
+), own AS MATERIALIZED (
+    SELECT r.* FROM members m, LATERAL (
+        SELECT seq, what, event, withdrawn FROM record
+        WHERE agent_id = $1 AND lesson_id = m.id::uuid AND what <> 'aliased'
+          AND (NOT $3 OR entry @> ANY('{"{\"effect\": \"contradicted\"}", "{\"contradicts\": true}"}'))
+        OFFSET 0
     ) r
-    WHERE $3::text IS NULL OR what = $3
+), entries AS (
+    SELECT seq FROM own
+    UNION
+    SELECT r.seq FROM own, LATERAL (
+        SELECT seq FROM record
+        WHERE event = own.event AND agent_id + 0 = $1 AND what = 'withdrawn' AND seq + 0 > own.seq
+        ORDER BY seq + 0 LIMIT 1
+    ) r
+    WHERE own.withdrawn AND NOT $3
 )
 
 -- name: history
 -- A page of `entries`, the newest first, with their count. One row even if the page is empty.
-SELECT total, r.entry,
-       r.what = 'filed' AND EXISTS (
-           SELECT FROM record later
-           WHERE later.what = 'superseded' AND later.event = r.event AND later.seq > r.seq
-             AND later.agent_id = r.agent_id AND later.episode = r.episode
-       ) AS superseded,
-       CASE WHEN r.what = 'filed' THEN (
-           SELECT entry FROM record WHERE agent_id = $1 AND entry ->> 'about' = r.entry ->> 'event'
-           ORDER BY (entry -> 'stamp' ->> 0)::timestamptz DESC, seq DESC LIMIT 1
-       ) ELSE (
-           SELECT entry FROM (
-               SELECT * FROM record WHERE event = r.event AND what = 'filed'
-               UNION ALL
-               SELECT * FROM record WHERE event = r.event AND what = 'ungraded'
-           ) verdicts WHERE agent_id + 0 = $1 ORDER BY seq DESC LIMIT 1
-       ) END AS related
+SELECT total, r.seq, r.entry, r.withdrawn
 FROM (SELECT count(*) AS total FROM entries) counted
 LEFT JOIN (SELECT seq FROM entries ORDER BY seq DESC LIMIT $4 OFFSET $5) page ON true
 LEFT JOIN record r ON r.agent_id = $1 AND r.seq = page.seq
 ORDER BY page.seq DESC
 
 -- name: with_feedback
--- Those of `entries` that got feedback, each with its newest. The latest feedback comes first.
-SELECT work, feedback FROM (
-    SELECT DISTINCT ON (r.event) r.entry AS work, f.entry AS feedback, f.seq
-    FROM entries JOIN record r ON r.agent_id = $1 AND r.seq = entries.seq
-    JOIN record f ON f.agent_id = $1 AND f.entry ->> 'about' = r.entry ->> 'event'
-    ORDER BY r.event, (f.entry -> 'stamp' ->> 0)::timestamptz DESC, f.seq DESC, r.seq DESC
-) newest
-ORDER BY seq DESC LIMIT 20
+-- The latest 20 events that taught the lesson and got feedback.
+SELECT replace(own.event::text, '-', '') FROM own, LATERAL (
+    SELECT max(seq + 0) AS seq FROM record
+    WHERE links @> ARRAY[own.event] AND agent_id + 0 = $1 AND NOT withdrawn
+) f
+WHERE own.what = 'taught' AND NOT own.withdrawn AND f.seq IS NOT NULL ORDER BY f.seq DESC LIMIT 20
 
--- name: queue
--- Of the table of episodes, or that of lessons.
-WITH waiting AS NOT MATERIALIZED (SELECT * FROM {table} WHERE tenant = $1 AND urgency IS NOT NULL)
-SELECT total, page.name, page.state
-FROM (SELECT count(*) AS total FROM waiting) counted
-LEFT JOIN (
-    SELECT a.name, e.* FROM waiting e JOIN agents a ON a.id = e.agent_id
-    ORDER BY urgency, last_seen DESC, e.id LIMIT $2 OFFSET $3
-) page ON true
-ORDER BY page.urgency, page.last_seen DESC, page.id
+-- name: verdicts
+-- How these events ($2) of these agents ($1) were graded and what they taught, with the feedback
+-- on them.
+WITH wanted AS (SELECT * FROM unnest($1::bigint[], $2::uuid[]) AS w(agent_id, event)), events AS (
+    SELECT * FROM wanted
+    UNION
+    SELECT agent_id, event FROM record
+    WHERE links && $2 AND (agent_id + 0, (entry ->> 'about')::uuid) IN (SELECT * FROM wanted)
+)
+SELECT e.agent_id, r.* FROM events e, LATERAL (
+    SELECT seq, entry, withdrawn FROM record
+    WHERE event = e.event AND agent_id + 0 = e.agent_id AND what IN ('graded', 'taught') OFFSET 0
+) r
+ORDER BY seq
 
 -- name: feed
--- The verdicts with a lesson that still stand, the one filed last first.
+-- The teachings that still stand, the one filed last first.
 SELECT a.id, a.name, r.entry
 FROM record r JOIN agents a ON a.id = r.agent_id
-WHERE r.tenant = $1 AND r.what = 'filed' AND r.entry ->> 'lesson' IS NOT NULL
+WHERE r.tenant = $1 AND r.what = 'taught' AND NOT r.withdrawn AND r.entry ? 'text'
   AND ($2::bigint IS NULL OR r.agent_id = $2)
-  AND NOT EXISTS (
-      SELECT FROM record later
-      WHERE later.what = 'superseded' AND later.event = r.event AND later.seq > r.seq
-        AND later.agent_id = r.agent_id AND later.episode = r.episode
-  )
 ORDER BY r.seq DESC LIMIT $3 OFFSET $4
 
 -- name: folded_feed
--- Each lesson once, the one taught last first, with its newest verdict in the lesson's own words.
-SELECT l.agent_id, l.name,
-       r.entry || jsonb_build_object('lesson', l.state -> 'text', 'lesson_id', l.id)
+-- Each lesson once, the one taught last first, with its newest teaching in the lesson's own words.
+SELECT l.agent_id, l.name, r.entry || jsonb_build_object('text', l.state -> 'text')
 FROM (
     SELECT a.name, l.* FROM agents a JOIN lessons l ON l.agent_id = a.id
-    WHERE a.tenant = $1 AND ($2::bigint IS NULL OR a.id = $2)
-      AND l.merged_into IS NULL AND NOT l.vacant
+    WHERE a.tenant = $1 AND ($2::bigint IS NULL OR a.id = $2) AND l.listed
     ORDER BY l.last_seen DESC, l.id LIMIT $3 OFFSET $4
 ) l, LATERAL (
-    (SELECT seq, entry FROM record WHERE agent_id = l.agent_id AND what = 'filed'
-       AND entry ->> 'lesson_id' = l.id AND entry ->> 'lesson_id' <> '' ORDER BY seq DESC LIMIT 1)
-    UNION ALL
-    (SELECT seq, entry FROM record WHERE agent_id = l.agent_id AND what = 'filed'
-       AND episode = l.state ->> 'format_1_episode' AND entry ->> 'lesson' IS NOT NULL
-     ORDER BY seq DESC LIMIT 1)
-    LIMIT 1
+    SELECT entry FROM record WHERE agent_id = l.agent_id AND lesson_id = l.id::uuid AND what = 'taught'
+    ORDER BY seq DESC LIMIT 1
 ) r
 ORDER BY l.last_seen DESC, l.id
 
--- name: feedback
--- The outcome that its newest feedback gave each of these events ($2) of these agents ($1).
-SELECT w.agent_id, w.event, newest.outcome
-FROM unnest($1::bigint[], $2::text[]) AS w(agent_id, event), LATERAL (
-    SELECT entry ->> 'outcome' AS outcome FROM record
-    WHERE agent_id = w.agent_id AND entry ->> 'about' = w.event
-    ORDER BY (entry -> 'stamp' ->> 0)::timestamptz DESC, seq DESC LIMIT 1
-) newest
-
 -- name: setbacks
--- An agent's latest verdicts with a lesson from a poor run or a refusal, unless superseded.
-SELECT r.entry FROM record r
-WHERE r.agent_id = $1 AND r.what = 'filed' AND r.entry ->> 'lesson' IS NOT NULL
-  AND r.entry ->> 'outcome' <> 'worked' AND r.entry ->> 'source' <> 'decision'
-  AND ($3::date IS NULL
-       OR (r.entry -> 'stamp' ->> 0)::timestamptz >= $3::timestamp AT TIME ZONE 'UTC')
-  AND NOT EXISTS (
-      SELECT FROM record later
-      WHERE later.what = 'superseded' AND later.event = r.event AND later.seq > r.seq
-        AND later.agent_id = r.agent_id AND later.episode = r.episode
-  )
-ORDER BY r.seq DESC LIMIT $2
+-- An agent's latest teachings from a poor run or a refusal.
+SELECT entry FROM record
+WHERE agent_id = $1 AND what = 'taught' AND entry ->> 'outcome' <> 'worked'
+  AND entry ->> 'source' <> 'decision' AND entry ? 'text' AND NOT withdrawn
+  AND ($3::date IS NULL OR (entry -> 'order' ->> 0)::timestamptz >= $3::timestamp AT TIME ZONE 'UTC')
+ORDER BY seq DESC LIMIT $2
 
 -- name: outcomes
-SELECT kind, week, outcome, pieces FROM weekly_outcomes
+SELECT kind, week, version, outcome, pieces FROM weekly_outcomes
 WHERE agent_id = $1 AND pieces > 0 AND ($2::date IS NULL OR week >= $2)
 ORDER BY week, kind
 
 -- name: holdout
--- Each ticket counts once: with its newest feedback, else its closing event, else its newest run.
+-- The tickets of which a run recalled under the holdout. Each counts once: with its newest
+-- feedback, else its closing event, else its newest run.
 SELECT held_out, count(*) FILTER (WHERE status = 'succeeded') AS succeeded, count(status) AS tickets
 FROM (
-    SELECT DISTINCT ON (ticket) held_out, status,
-           max(time) FILTER (WHERE type <> 'feedback') OVER (PARTITION BY ticket) AS done
-    FROM events WHERE agent_id = $1 AND held_out IS NOT NULL
-    ORDER BY ticket, status IS NULL, type = 'feedback' DESC, type = 'ticket-closed' DESC, time DESC
+    SELECT DISTINCT ON (ticket) ticket, held_out FROM events
+    WHERE agent_id = $1 AND held_out IS NOT NULL ORDER BY ticket, time
+) compared, LATERAL (
+    SELECT status, max(time) FILTER (WHERE type <> 'feedback') OVER () AS done
+    FROM events WHERE ticket = compared.ticket AND agent_id + 0 = $1
+    ORDER BY status IS NULL, type = 'feedback' DESC, type = 'ticket-closed' DESC, time DESC LIMIT 1
 ) decided
 WHERE done >= coalesce($2::date::timestamp AT TIME ZONE 'UTC', '-infinity')
 GROUP BY held_out
 
 -- name: agents
 SELECT a.name, ARRAY(SELECT former FROM former_names WHERE name = a.name ORDER BY 1) AS formerly,
-       a.live AS episodes, a.lessons, e.to_review, e.last_seen,
-       (SELECT count(urgency) FROM lessons WHERE agent_id = a.id) AS lessons_to_review,
+       a.live_kinds AS episodes, a.live_lessons AS lessons, queued.*,
+       (SELECT max(last_seen) FROM kinds WHERE agent_id = a.id AND listed) AS last_seen,
        stalled.reason AS stalled
 FROM agents a CROSS JOIN LATERAL (
-    SELECT count(urgency) AS to_review, max(last_seen) AS last_seen
-    FROM episodes WHERE agent_id = a.id AND NOT vacant
-) e
+    SELECT count(DISTINCT episode) AS to_review, count(*) AS lessons_to_review FROM lessons
+    WHERE agent_id = a.id AND current AND (review <> 'confirmed' OR contradicted)
+) queued
 LEFT JOIN (
     SELECT agent_id, min(reason) AS reason FROM events
     WHERE tenant = $1 AND state = 'deferred' AND reason IN ('model_unavailable', 'over_budget')

@@ -1,29 +1,25 @@
 -- name: changes
--- For agent $1, the rows after version $2. Or else all that are live and the $4 latest others:
--- with $3 those that a list shows, and without it the episodes whose work still counts.
+-- For agent $1, the rows after version $2. Or else the current lessons and their kinds,
+-- with $3 also the $4 latest others that a list shows.
 SELECT a.version, a.whole, c.holder, c.state
 FROM (
     SELECT version, $2::bigint < rebuilt OR $2 > version AS whole FROM agents WHERE id = $1
 ) a
 LEFT JOIN LATERAL (
-    SELECT 'episode' AS holder, version, state FROM episodes
+    SELECT 'kind' AS holder, version, state FROM kinds
     WHERE NOT a.whole AND agent_id = $1 AND version > $2
     UNION ALL
     SELECT 'lesson', version, state FROM lessons
     WHERE NOT a.whole AND agent_id = $1 AND version > $2
     UNION ALL
-    SELECT 'episode', version, state FROM episodes WHERE a.whole AND agent_id = $1 AND live
-    UNION ALL
-    SELECT 'lesson', version, state FROM lessons WHERE a.whole AND agent_id = $1 AND live
+    SELECT 'lesson', version, state FROM lessons WHERE a.whole AND agent_id = $1 AND current
     UNION ALL (
-        SELECT 'episode', version, CASE WHEN $3 THEN state ELSE state - 'cases' - 'steps' END
-        FROM episodes
-        WHERE a.whole AND agent_id = $1 AND NOT live AND merged_into IS NULL
-          AND ($3 OR source = 'work')
-        ORDER BY version DESC LIMIT $4
+        SELECT 'kind', version, state FROM kinds
+        WHERE a.whole AND agent_id = $1 AND ($3 OR live OR state -> 'live_lessons' <> '0')
+        ORDER BY live DESC, version DESC LIMIT $4
     ) UNION ALL (
         SELECT 'lesson', version, state FROM lessons
-        WHERE a.whole AND $3 AND agent_id = $1 AND NOT live AND merged_into IS NULL
+        WHERE a.whole AND $3 AND agent_id = $1 AND NOT current AND listed
         ORDER BY version DESC LIMIT $4
     )
 ) c ON true
@@ -42,16 +38,16 @@ SELECT agent_id, (SELECT rebuilt FROM agents WHERE id = agent_id), texts, is_les
 FROM (
     SELECT *, row_number() OVER (PARTITION BY is_lesson) AS turn FROM (
         (SELECT agent_id, texts, true AS is_lesson, state FROM lessons
-         WHERE merged_into IS NULL AND embedded < $1 ORDER BY embedded LIMIT $2)
+         WHERE embedded < $1 ORDER BY embedded LIMIT $2)
         UNION ALL
         (SELECT agent_id, texts, true, state FROM lessons
-         WHERE merged_into IS NULL AND embedded > $1 ORDER BY embedded LIMIT $2)
+         WHERE embedded > $1 ORDER BY embedded LIMIT $2)
         UNION ALL
-        (SELECT agent_id, texts, false, state FROM episodes
-         WHERE merged_into IS NULL AND embedded < $1 ORDER BY embedded LIMIT $2)
+        (SELECT agent_id, texts, false, state FROM kinds
+         WHERE embedded < $1 ORDER BY embedded LIMIT $2)
         UNION ALL
-        (SELECT agent_id, texts, false, state FROM episodes
-         WHERE merged_into IS NULL AND embedded > $1 ORDER BY embedded LIMIT $2)
+        (SELECT agent_id, texts, false, state FROM kinds
+         WHERE embedded > $1 ORDER BY embedded LIMIT $2)
     ) due
     ORDER BY turn LIMIT $2
 ) due
@@ -67,13 +63,13 @@ WHERE (
 -- So is an agent that was derived anew meanwhile, as its old texts may have been removed by law.
 WITH due AS (
     SELECT * FROM json_to_recordset($1) AS w(
-        agent_id bigint, rebuilt bigint, texts text, episode text, lesson text, digests uuid[]
+        agent_id bigint, rebuilt bigint, texts text, kind text, lesson text, digests uuid[]
     )
     WHERE rebuilt = (SELECT rebuilt FROM agents WHERE id = w.agent_id)
-), marked_episodes AS (
-    UPDATE episodes e SET embedded = CASE WHEN e.texts = due.texts THEN $2 ELSE '' END
+), marked_kinds AS (
+    UPDATE kinds e SET embedded = CASE WHEN e.texts = due.texts THEN $2 ELSE '' END
     FROM due, LATERAL (
-        SELECT agent_id, id FROM episodes WHERE agent_id = due.agent_id AND id = due.episode
+        SELECT agent_id, id FROM kinds WHERE agent_id = due.agent_id AND id = due.kind
         FOR NO KEY UPDATE SKIP LOCKED
     ) free
     WHERE (e.agent_id, e.id) = (free.agent_id, free.id)
@@ -87,9 +83,9 @@ WITH due AS (
     WHERE (l.agent_id, l.id) = (free.agent_id, free.id)
     RETURNING due.*
 ), marked AS (
-    SELECT * FROM marked_episodes UNION ALL SELECT * FROM marked_lessons
+    SELECT * FROM marked_kinds UNION ALL SELECT * FROM marked_lessons
 ), used AS (
-    SELECT agent_id, unnest(digests) AS digest, episode, lesson FROM marked
+    SELECT agent_id, unnest(digests) AS digest, kind, lesson FROM marked
 ), added AS (
     INSERT INTO vectors
     SELECT agent_id, digest, $2, vector
@@ -102,7 +98,7 @@ WITH due AS (
 ), unlinked AS (
     DELETE FROM vector_uses WHERE ctid = ANY(ARRAY(
         SELECT u.ctid FROM marked m, LATERAL (
-            SELECT ctid, digest FROM vector_uses WHERE agent_id = m.agent_id AND episode = m.episode
+            SELECT ctid, digest FROM vector_uses WHERE agent_id = m.agent_id AND kind = m.kind
             UNION ALL
             SELECT ctid, digest FROM vector_uses WHERE agent_id = m.agent_id AND lesson = m.lesson
             OFFSET 0
@@ -112,9 +108,8 @@ WITH due AS (
 )
 SELECT count(*) FROM marked
 
--- name: mark_unembedded
-WITH lessons AS (UPDATE lessons SET embedded = '' WHERE agent_id = $1)
-UPDATE episodes SET embedded = '' WHERE agent_id = $1
-
--- name: drop
-DELETE FROM vectors WHERE agent_id = $1
+-- name: drop_outdated
+DELETE FROM vector_uses WHERE agent_id = $1 AND (
+    kind IN (SELECT id FROM kinds WHERE agent_id = $1 AND embedded = '')
+    OR lesson IN (SELECT id FROM lessons WHERE agent_id = $1 AND embedded = '')
+)

@@ -1,0 +1,107 @@
+"""`teach` and `undo`."""
+
+import sys
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from seasoned.cli import options
+from seasoned.cli.output import AsJson, complain, counted, print_json, say, table
+from seasoned.cli.replay import show_differences
+from seasoned.domain.errors import SeasonedError
+
+app = typer.Typer()
+
+_PANEL = "Review"
+
+
+@app.command(rich_help_panel=_PANEL)
+def teach(
+    words: Annotated[
+        list[str], typer.Argument(metavar="AGENT... TEXT", help="The agents, then the lesson.")
+    ],
+    kind: Annotated[str, typer.Option(help="The kind of work.")] = "general",
+    tools: Annotated[
+        list[str] | None, typer.Option("--tool", "--tools", help="A tool that it is about.")
+    ] = None,
+    always: Annotated[bool, typer.Option("--always", help="Give it in every recall.")] = False,
+    replaces: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="A lesson that no longer holds.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show it.")] = False,
+    tenant: options.OnlyTenant = None,
+    yes: options.Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Teach a confirmed lesson in your own words. Each agent gets its own copy."""
+    from seasoned.cli.remote import Remote, agent_path
+
+    *names, text = words
+    if not names:
+        raise SeasonedError('name an agent before the lesson: seasoned teach AGENT "the lesson"')
+    remote, paths = Remote(tenant), {name: agent_path(options.name(name)) for name in names}
+    replaced = {name: list[str]() for name in paths}
+    for start in replaces or ():
+        found = {name: remote.ids(f"{path}/lessons", "lessons", start) for name, path in paths.items()}
+        if not any(found.values()) or any(len(ids) > 1 for ids in found.values()):
+            raise SeasonedError(f"--replaces {start} should name one lesson of one of these agents")
+        for name, ids in found.items():
+            replaced[name] += ids
+    lesson = {"text": text, "kind": kind, "tools": tools or [], "always": always}
+    previews = [remote("POST", f"{path}/lessons/preview", json=lesson) for path in paths.values()]
+    for name, preview in zip(paths, previews, strict=True):
+        if preview["notice"]:
+            complain(preview["notice"])
+        if not as_json:
+            say(f"{name}, {preview['kind']}: {preview['text']}")
+        if preview["nearest"] and not as_json:
+            rows = [(one["id"][:8], one["kind"], one["review"], one["text"]) for one in preview["nearest"]]
+            table(["id", "kind", "review", "nearest lessons"], rows)
+    if dry_run:
+        if as_json:
+            print_json({"previews": previews})
+        return
+    if sys.stdin.isatty() and not (yes or as_json):
+        typer.confirm("Teach it?", abort=True)
+    taught = [
+        remote("POST", f"{path}/lessons", json=lesson | {"replaces": replaced[name]})
+        for name, path in paths.items()
+    ]
+    if as_json:
+        print_json({"lessons": taught})
+    else:
+        say("Taught " + ", ".join(f"{one['agent']} ({one['id'][:8]})" for one in taught) + ".")
+
+
+def _filed(help: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(parser=options.time, metavar="TIME", help=help)
+    return option
+
+
+@app.command(rich_help_panel=_PANEL)
+def undo(
+    agent: options.Agent,
+    since: Annotated[datetime | None, _filed("Work filed from this time on.")] = None,
+    until: Annotated[datetime | None, _filed("Work filed before this time.")] = None,
+    version: Annotated[str | None, typer.Option(help="Work with this `version`.")] = None,
+    token: Annotated[str | None, typer.Option(help="Work sent by the token of this name.")] = None,
+    apply: Annotated[bool, typer.Option("--apply", help="Without it, nothing changes.")] = False,
+    tenant: options.OnlyTenant = None,
+    as_json: AsJson = False,
+) -> None:
+    """Withdraw what an agent learned from a stretch of work. Its counts and reviews stay."""
+    from seasoned.cli.remote import Remote, agent_path
+    from seasoned.domain.differences import Differences
+
+    if not (chosen := options.given(since=since, until=until, version=version, token=token)):
+        raise SeasonedError("choose the work by --since, --until, --version or --token")
+    done = Remote(tenant)("POST", f"{agent_path(agent)}/undo", json=chosen | {"dry_run": not apply})
+    if as_json:
+        print_json(done)
+    elif not done["events"]:
+        say(f"{agent} has no such work that is not undone already.")
+    else:
+        show_differences(Differences.model_validate(done))
+        events = counted(done["events"], "event")
+        say(f"Undid what {events} taught." if apply else f"To undo {events}, add --apply.")
