@@ -8,4 +8,5 @@ EMBEDDER = Settings.model_fields["embedder"].default
 
 def bare_embedder():
     """A function from a text to its vector, which runs on the caller's thread."""
-    return OnnxModel(EMBEDDER)._run_one
+    model = OnnxModel(EMBEDDER)
+    return lambda text: model._run_all([text])[0]
