@@ -1,9 +1,9 @@
 """What became of events, as an operator reads it: each state with its advice and its verdicts."""
 
 from collections import defaultdict
-from heapq import nlargest
 from collections.abc import Sequence
 from datetime import datetime
+from heapq import nlargest
 from typing import Self
 from urllib.parse import quote
 from uuid import UUID
@@ -15,10 +15,10 @@ from seasoned.domain.events import EventType
 from seasoned.domain.fields import Basis, Outcome, Source
 from seasoned.domain.record import LessonTaught, WorkGraded
 from seasoned.store import controls, event_log
+from seasoned.store import verdicts as stored
 from seasoned.store.event_log import Filter, Row
 from seasoned.store.events import State
 from seasoned.store.queries import Reader
-from seasoned.store import verdicts as stored
 from seasoned.store.verdicts import Verdicts
 
 _FEEDBACK_SHOWN = 10
@@ -124,7 +124,7 @@ async def details(reader: Reader, rows: Sequence[Row], only: str | None) -> list
     holders = await event_log.holders(reader, [row["key"] for row in rows])
     holders = [one for one in holders if only in (None, one[2])]
     found = await Verdicts.read(reader, ((id, event) for _, id, _, event in holders))
-    verdicts, feedback = defaultdict(list), defaultdict(list)
+    verdicts, feedback = (defaultdict[UUID, list[Verdict]](list) for _ in range(2))
 
     def shown(id: int, name: str, one: stored.Verdict) -> Verdict:
         taught = [each for each in one.teachings if only is None or found.is_trusted(id, each)]

@@ -193,6 +193,11 @@ async def _less_forgotten(reader: Reader, entries: list[Entry]) -> list[Entry]:
     orders = await forgotten.since(reader, {key for one in work for key in privacy.keys_of(one)})
     since = {key: at for (_, key), at in sorted(orders.items(), key=lambda order: order[1])}
     named = {
-        key for one in work for key in privacy.keys_of(one) if key in since and one.by.at <= since[key]
+        key
+        for one in work
+        for key in privacy.keys_of(one)
+        if key in since and one.by.at <= since[key]
     }
-    return privacy.forgotten_record(entries, privacy.related_keys(work, named)) if named else entries
+    return (
+        privacy.forgotten_record(entries, privacy.related_keys(work, named)) if named else entries
+    )

@@ -146,5 +146,7 @@ async def _without(
         enough = heir and heir.taught and not lesson.reworded
         stored += first if enough else await record.of_lesson(reader, agent_id, lesson.id)
     for episode in {one.episode for one in theirs if isinstance(one, WorkGraded) and one.steps}:
-        stored += await record.latest_work(reader, agent_id, episode, _LATEST_WORK) if episode else []
+        stored += (
+            await record.latest_work(reader, agent_id, episode, _LATEST_WORK) if episode else []
+        )
     return derived(stored)

@@ -33,7 +33,7 @@ async def rewind(context: Context, since: datetime | None, by: str) -> Rewound:
         settings, group_id=settings.kafka_group, enable_auto_commit=False
     )
     async with outsider as consumer, restores.suspending_workers(database.pool):
-        async with database.transaction(alone=True) as writer:
+        async with database.transaction() as writer:
             agents = await restores.raise_counters(writer)
         async with connection.answering(settings, 2 * LEAVE_SECONDS):
             moves = await _move_back(consumer, await _targets(consumer, partitions, since))

@@ -77,7 +77,11 @@ async def report(
 def _priced(row: spend.Spend, roster: Roster) -> Spend:
     tokens = row.prompt_tokens, row.completion_tokens
     dollars = cost(
-        row.model, *tokens, roster.prices, cached_tokens=row.cached_tokens, providers=roster.providers
+        row.model,
+        *tokens,
+        roster.prices,
+        cached_tokens=row.cached_tokens,
+        providers=roster.providers,
     )
     return Spend(**asdict(row), cost=dollars)
 

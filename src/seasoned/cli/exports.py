@@ -41,7 +41,10 @@ def export(
     from seasoned.admin import exports
 
     lines = direct.with_context(
-        lambda context: exports.export(context, tenant, agent, salt=not no_salt, lessons_only=lessons_only), read_only=True
+        lambda context: exports.export(
+            context, tenant, agent, salt=not no_salt, lessons_only=lessons_only
+        ),
+        read_only=True,
     )
     for line in lines:
         sys.stdout.buffer.write(line.encode() + b"\n")

@@ -74,9 +74,9 @@ def _estimate(scope: "Scope", as_json: bool) -> None:
 
 
 def _plan(scope: "Scope", undo_blame: bool, as_json: bool) -> None:
+    from seasoned.domain.differences import Differences
     from seasoned.ingest.judges import Judges
     from seasoned.replay.applying import preview
-    from seasoned.domain.differences import Differences
     from seasoned.replay.planning import Planner
 
     async def work(context: "Context") -> tuple["Planned", Differences]:

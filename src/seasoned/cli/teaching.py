@@ -43,7 +43,9 @@ def teach(
     remote, paths = Remote(tenant), {name: agent_path(options.name(name)) for name in names}
     replaced = {name: list[str]() for name in paths}
     for start in replaces or ():
-        found = {name: remote.ids(f"{path}/lessons", "lessons", start) for name, path in paths.items()}
+        found = {
+            name: remote.ids(f"{path}/lessons", "lessons", start) for name, path in paths.items()
+        }
         if not any(found.values()) or any(len(ids) > 1 for ids in found.values()):
             raise SeasonedError(f"--replaces {start} should name one lesson of one of these agents")
         for name, ids in found.items():
@@ -56,7 +58,10 @@ def teach(
         if not as_json:
             say(f"{name}, {preview['kind']}: {preview['text']}")
         if preview["nearest"] and not as_json:
-            rows = [(one["id"][:8], one["kind"], one["review"], one["text"]) for one in preview["nearest"]]
+            rows = [
+                (one["id"][:8], one["kind"], one["review"], one["text"])
+                for one in preview["nearest"]
+            ]
             table(["id", "kind", "review", "nearest lessons"], rows)
     if dry_run:
         if as_json:

@@ -48,7 +48,9 @@ def _archive_kind(experience: Experience, kind: Kind, by: Provenance) -> None:
     for lesson in experience.find(lessons_key(kind.id)):
         if lesson.current:
             named = about(lesson, by)
-            write(experience, record.LessonArchived(**named, with_kind=True, note="with its episode"))
+            write(
+                experience, record.LessonArchived(**named, with_kind=True, note="with its episode")
+            )
 
 
 def restore_lessons(experience: Experience, kind: Kind, by: Provenance) -> None:

@@ -21,7 +21,9 @@ _NEGATIONS = dict.fromkeys(
     "",
 ) | {
     **{f"{verb}n't": verb for verb in ("should", "must", "is", "are", "need")},
-    **{"cannot": "can", "can't": "can", "won't": "will"},
+    "cannot": "can",
+    "can't": "can",
+    "won't": "will",
 }
 # What comes and goes with a negation, as "always" does with "never".
 _HELPERS = _set(

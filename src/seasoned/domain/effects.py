@@ -44,7 +44,9 @@ def _kind_of(experience: Experience, entry: record.WorkGraded | record.LessonTau
         return experience.edit(kind)
     time = entry.order.time
     return experience.add(
-        Kind(id=entry.episode, source=entry.source, name=entry.kind, first_seen=time, last_seen=time)
+        Kind(
+            id=entry.episode, source=entry.source, name=entry.kind, first_seen=time, last_seen=time
+        )
     )
 
 

@@ -166,7 +166,9 @@ class Experience:
                 self._index[key].discard(id)
             for key in keys - before.keys:
                 self._index[key].add(id)
-            live, confirmed, held = (a - b for a, b in zip(_counts(one), before.counts, strict=True))
+            live, confirmed, held = (
+                a - b for a, b in zip(_counts(one), before.counts, strict=True)
+            )
             if isinstance(one, Kind):
                 self.live_kinds += live
                 continue

@@ -77,7 +77,7 @@ def _shown_at(experience: Experience, episode: str, time: datetime) -> Lesson | 
 
     known = filter(was_live, experience.find(lessons_key(kind.id)))
     shown = max(known, key=last_taught, default=None)
-    return shown and experience.lesson(shown.id)
+    return experience.lesson(shown.id) if shown else None
 
 
 def _resolved(experience: Experience, learning: Learning) -> WorkGraded:

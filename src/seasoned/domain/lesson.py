@@ -211,7 +211,7 @@ class Lesson:
             self._restart()
 
     def is_revived_by(self, entry: LessonTaught) -> bool:
-        """Newer teaching brings a replaced lesson back, unless a person replaced a confirmed one."""
+        """Newer teaching brings a replaced lesson back, unless that lesson was confirmed."""
         trusted = entry.basis != "claimed" and not (entry.proposed or self.settled)
         return bool(trusted and self.replaced_at and entry.order > self.replaced_at)
 

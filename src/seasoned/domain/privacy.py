@@ -96,7 +96,9 @@ def forget(
     """
     cases = {one.case for one in theirs if isinstance(one, WorkGraded | LessonTaught)}
     for work in (one for one in theirs if isinstance(one, WorkGraded)):
-        for kind in filter(None, (experience.get_kind(work.episode), experience.kind(work.episode))):
+        for kind in filter(
+            None, (experience.get_kind(work.episode), experience.kind(work.episode))
+        ):
             experience.edit(kind).cases = [one for one in kind.cases if one not in cases]
             if kind.steps_of and kind.steps_of[1] == work.item:
                 other = rest.get_kind(kind.id)

@@ -20,7 +20,9 @@ def withdrawn_places(entries: Sequence[Entry]) -> set[int]:
     places: set[int] = set()
     for place, entry in enumerate(entries):
         if isinstance(entry, Withdrawn):
-            places.update(at for part in entry.parts for at in standing_.pop((entry.event, part), ()))
+            places.update(
+                at for part in entry.parts for at in standing_.pop((entry.event, part), ())
+            )
         elif entry.by.event:
             standing_[entry.by.event, entry.by.part].append(place)
     return places

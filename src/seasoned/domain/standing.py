@@ -119,7 +119,9 @@ def overturn(experience: Experience, one: Overturn) -> None:
             return
         named, note = about(lesson, one.by), "the person who refused has since decided otherwise"
         if lesson.settled != "confirmed":
-            entry = record.LessonReplaced(**named, successor=one.decision, order=one.order, note=note)
+            entry = record.LessonReplaced(
+                **named, successor=one.decision, order=one.order, note=note
+            )
             write(experience, entry)
         elif (voter := one.by.event) not in lesson.blamers:
             blamed = record.LessonBlamed(**named, effect="contradicted", voter=voter, note=note)

@@ -26,7 +26,9 @@ def episodes(experience: Experience) -> Iterator[tuple[Kind, Lesson | None]]:
     """Each kind of a whole experience, with the lesson that its episode shows."""
     lessons: defaultdict[str, list[Lesson]] = defaultdict(list)
     for one in experience.lessons.values():
-        for key in [f"work:{name}" for name in one.kinds] if one.source == "work" else [one.episode]:
+        for key in (
+            [f"work:{name}" for name in one.kinds] if one.source == "work" else [one.episode]
+        ):
             lessons[key].append(one)
     for kind in experience.kinds.values():
         yield kind, newest(lessons[f"work:{kind.name}" if kind.source == "work" else kind.id])

@@ -46,7 +46,9 @@ async def commit(context: Context, batch: Sequence[Result]) -> list[tuple[bool, 
                 for name, change in changes[one]
             ],
         )
-        await events.defer(connection, [o.deferral() for o in fresh if o.ending.state == "deferred"])
+        await events.defer(
+            connection, [o.deferral() for o in fresh if o.ending.state == "deferred"]
+        )
         await add_spend(connection, list(free))
     for one in fresh:
         metrics.EVENTS.labels(one.ending.state, one.ending.reason or "").inc()

@@ -12,13 +12,13 @@ from pydantic import BaseModel
 
 from seasoned.context import Context
 from seasoned.domain.events import Feedback, Reply, Work
-from seasoned.domain.teaching import Citation, EarlierWork
 from seasoned.domain.privacy import masked as masked_entry
+from seasoned.domain.teaching import Citation, EarlierWork
 from seasoned.domain.verdicts import KeptWork, ReplyVerdict, Shown, WorkVerdict
 from seasoned.ingest.circuit_breaker import CircuitBreaker
-from seasoned.ingest.values import Cost, Identified, Masked
 from seasoned.ingest.limiter import Limiter
 from seasoned.ingest.shown_lessons import kind_of
+from seasoned.ingest.values import Cost, Identified, Masked
 from seasoned.judge import (
     Answer,
     BadVerdict,

@@ -141,7 +141,7 @@ class Pipeline:
             received = replace(received, traceparent=parent)
         async with self._same_event[received.row.key].turn(received.size, room=room):
             one = await self._destination.identify(received)
-            result = one and await self._admit(one)
+            result = await self._admit(one) if one else None
             if one and not (result or one.stored.state):
                 # Another process took its id meanwhile, and perhaps for another agent.
                 return await self.process(received)
@@ -150,7 +150,7 @@ class Pipeline:
     async def process(self, received: Received) -> Result | None:
         """Learn from a decoded event, or skip it. None if it had its state already."""
         one = await self._destination.identify(received)
-        return one and await self._admit(one)
+        return await self._admit(one) if one else None
 
     async def _admit(self, one: Identified) -> Result | None:
         erased_at = one.stored.erased_at
@@ -198,7 +198,9 @@ class Pipeline:
         event, kind, found = await self._scheduler.compute(work, one)
         order = received.order or EventOrder(row.time, row.offset or 0)
         came_by = received.token, None if received.token else row.topic
-        masked = MaskedEvent(row.key, row.ticket, order, kind, event, row.run, row.subject, *came_by)
+        masked = MaskedEvent(
+            row.key, row.ticket, order, kind, event, row.run, row.subject, *came_by
+        )
         return Masked(masked, masker, found)
 
     async def _judged(self, one: Identified, model: Model, mask: Masking) -> Result | None:

@@ -20,8 +20,8 @@ from seasoned.ingest.duplicates import is_resubmitted
 from seasoned.ingest.judges import Judged, Judges, Model, Question
 from seasoned.ingest.masked_event import as_kept
 from seasoned.ingest.pipeline import Pipeline, admitted
-from seasoned.ingest.values import Cost, Ending, Identified, Received, Result
 from seasoned.ingest.scheduler import Scheduler
+from seasoned.ingest.values import Cost, Ending, Identified, Received, Result
 from seasoned.judge import Answer, Endpoint, Judge, Usage
 from seasoned.judge.answers import FREE, V
 from seasoned.judge.prompts import Prompt
@@ -192,7 +192,9 @@ class _States:
             self._names.get(one, [one]) if one else [] for one in (key.agent, key.asker)
         )
         new = EventContext(None, None, None, None, agent, asker, False, None, 0)
-        one = Identified(received, self._states.get(key.key, new)._replace(agent=agent, asker=asker))
+        one = Identified(
+            received, self._states.get(key.key, new)._replace(agent=agent, asker=asker)
+        )
         return one if one.stored.state in (None, "deferred") or is_resubmitted(one) else None
 
     async def hold(self, one: Identified) -> None:

@@ -11,9 +11,9 @@ from cachetools import LRUCache
 from seasoned.domain.admission import named_kind
 from seasoned.domain.events import Reply
 from seasoned.domain.words import normal_kind
-from seasoned.ingest.values import Identified
 from seasoned.ingest.judges import Model
 from seasoned.ingest.limiter import Busy, Limiter, Limiters, WaitingRoom
+from seasoned.ingest.values import Identified
 from seasoned.store.database import Database
 from seasoned.store.leases import Lease
 

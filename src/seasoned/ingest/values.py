@@ -174,7 +174,7 @@ class Result:
     ending: Ending
     masked: Masked | None = None
     taught: Taught = Taught()  # noqa: RUF009 (frozen)
-    cost: Cost = Cost()  # noqa: RUF009 (frozen)
+    cost: Cost = Cost()
     citation: Citation | None = None
 
     @property

@@ -151,7 +151,9 @@ class AgentIndex:
     def _update(self, kind: Kind) -> None:
         """A kind with no work, or an archived one, is still held while it has a lesson to find."""
         lesson = self.shown_by(kind)
-        keep = bool(lesson or (kind.outcomes if self._listed else kind.live and kind.source == "work"))
+        keep = bool(
+            lesson or (kind.outcomes if self._listed else kind.live and kind.source == "work")
+        )
         self.episodes.update(Episode(kind, lesson), keep=keep and not kind.merged_into)
         if kind.source == "work" and keep:
             self._work[kind.name] = kind

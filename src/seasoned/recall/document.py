@@ -72,7 +72,8 @@ class Document:
         kinds = tuple(one.kinds)
         if isinstance(one, Lesson):
             return cls(one.id, kinds, one.text, (*one.cases,), one.last_seen, embeds_kinds=False)
-        return cls(one.id, kinds, one.lesson and one.lesson.text, (*one.kind.cases,), one.last_seen)
+        text = one.lesson.text if one.lesson else None
+        return cls(one.id, kinds, text, (*one.kind.cases,), one.last_seen)
 
     @property
     def subjects(self) -> tuple[str, ...]:

@@ -233,6 +233,8 @@ def _without_query(
 
     fitting = (admitted[id] for id in named(index.episodes) if id in admitted)
     episodes = heapq.nlargest(query.limit, fitting, lambda one: (one.last_seen, one.id))
-    lessons = by_standing([one for one in named(index.lessons).values() if query.admits(one.review)])
+    lessons = by_standing(
+        [one for one in named(index.lessons).values() if query.admits(one.review)]
+    )
     score = 1.0 if kind else None
     return [(one, score) for one in episodes], {one.id: score for one in lessons}

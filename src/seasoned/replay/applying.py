@@ -88,7 +88,9 @@ async def _apply_to(
         agent = (await agents.lock(connection, [(tenant, name)], create=True))[tenant, name]
         masker = await context.masker(reader=connection, tenant=tenant)
         learns = context.roster.agent((await agents.find(connection, tenant, name)).names).learns
-        change = _Superseding([one.masked(masker.redact) for one in items], undo_blame, learns=learns)
+        change = _Superseding(
+            [one.masked(masker.redact) for one in items], undo_blame, learns=learns
+        )
         rebuilt = await rebuilding.rebuild(connection, agent, change)
         states = [(item.row, agent.id) for item in change.items if item.source != "refusal"]
         await events.claim(connection, states, overrule=True)
@@ -121,7 +123,9 @@ async def _overturn_refusals(context: Context, plan: str, tenant: str, person: s
     async with context.database.transaction() as connection:
         found = [
             one
-            for item in await plans.of_agent(connection, plan, tenant, person, take=True, overturns=True)
+            for item in await plans.of_agent(
+                connection, plan, tenant, person, take=True, overturns=True
+            )
             for one in await filing.overturned(connection, tenant, person, item.learning, None)
         ]
         locked = await agents.lock(connection, [(tenant, name) for name, _ in found])

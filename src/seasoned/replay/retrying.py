@@ -79,7 +79,9 @@ async def _requeue(
         own = events.own_keys(database, event.tenant, event.id, [event.agent])
         for key in keys & {received.row.key, unreadable, *own}:
             result = await pipeline.process(received)
-            end = result and ("queued" if result.ending.state == "deferred" else result.ending.reason)
+            end = result and (
+                "queued" if result.ending.state == "deferred" else result.ending.reason
+            )
             ends[key] = end or "settled"
     if unreadable in keys and decoded.fault:
         ends[unreadable] = "unreadable"

@@ -129,13 +129,17 @@ class Scan:
                         self._with_feedback.add(TopicPartition(message.topic, message.partition))
                     if is_feedback == feedback and self._scope.tenant in (None, event.tenant):
                         decoded.append(Received.of(context.database, event, delivery))
-        known = await asyncio.gather(*(identify(context.database, r, self._look_up) for r in decoded))
+        known = await asyncio.gather(
+            *(identify(context.database, r, self._look_up) for r in decoded)
+        )
         keys = {one: one.received.row.forgettable_by for one in known}
         since = await forgotten.since(context.database.pool, set[str]().union(*keys.values()))
         found = []
         for one, own in keys.items():
             received, tenant = one.received, one.event.tenant
-            one = replace(one, received=received.with_row(time=one.stored.time or received.row.time))
+            one = replace(
+                one, received=received.with_row(time=one.stored.time or received.row.time)
+            )
             if not self._in_scope(one):
                 continue
             orders = (since[tenant, key] for key in own if (tenant, key) in since)
@@ -186,7 +190,9 @@ class Scan:
             return "undone"
         for agent_id, entries in verdicts.items():
             ids = [entry.lesson_id for entry in entries if isinstance(entry, LessonTaught)]
-            if await experiences.read(pool, agent_id, Task(partial(_reviewed, ids), map(id_key, ids))):
+            if await experiences.read(
+                pool, agent_id, Task(partial(_reviewed, ids), map(id_key, ids))
+            ):
                 return "reviewed"
             for work in (entry for entry in entries if isinstance(entry, WorkGraded)):
                 if work.by.role == "judge" and not sides.model:

@@ -14,7 +14,9 @@ from seasoned.context import Context
 from seasoned.domain import regrading
 from seasoned.domain.errors import Conflict
 from seasoned.domain.fields import Source
+from seasoned.domain.kind import id_key
 from seasoned.domain.lesson import Lesson
+from seasoned.domain.record import Provenance
 from seasoned.domain.regrading import Regrading
 from seasoned.domain.teaching import Cited
 from seasoned.domain.verdicts import RegradeVerdict, Shown
@@ -25,8 +27,6 @@ from seasoned.recall.grouping import similar_batches
 from seasoned.store import agents, experiences, lessons, spend
 from seasoned.store.agents import Identity
 from seasoned.store.experiences import Task
-from seasoned.domain.kind import id_key
-from seasoned.domain.record import Provenance
 
 _BATCH = 40
 _AGENTS_AT_ONCE = 8

@@ -73,7 +73,9 @@ async def track_record(reader: Reader, agent: Identity, since: date | None = Non
     setbacks = [(agent.id, agent.name, taught) for taught in notes.values()]
     for start in range(0, len(setbacks), _NOTES):
         found = await learned(reader, setbacks[start : start + _NOTES])
-        record.coaching += [one for one in found if one.review != "retired" and not (one.replaced_by or one.held)]
+        record.coaching += [
+            one for one in found if one.review != "retired" and not (one.replaced_by or one.held)
+        ]
         if len(record.coaching) >= _NOTES:
             break
     del record.coaching[_NOTES:]

@@ -25,10 +25,12 @@ async def find(reader: Reader, agent_id: int | None, id: str) -> Shown | None:
         return kind, experience.lesson(kind.aliases.get(id)) if kind else None
 
     kind, lesson = await experiences.read(reader, agent_id, Task(named, [id_key(id)]))
-    if kind is None or (lesson and not lesson.empty):
-        return kind and (kind, lesson)
+    if kind is None:
+        return None
+    if lesson and not lesson.empty:
+        return kind, lesson
     row = await reader.fetchrow(_SQL["episodes"] + _SQL["by_id"], agent_id, None, kind.id)
-    return row and _shown(row["state"], row["lessons"])
+    return _shown(row["state"], row["lessons"]) if row else None
 
 
 async def page(

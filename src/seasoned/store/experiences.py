@@ -170,7 +170,9 @@ async def _save(
             now = (kind or experience.lessons[id]).lookup_keys()
             keys += [owner | {"key": digest(key), "id": id} for key in now - before]
             old_keys += [(agent.id, digest(key), id) for key in before - now]
-        items += [owner | {"key": k, "state": experience.items[k]} for k in experience.changed_items]
+        items += [
+            owner | {"key": k, "state": experience.items[k]} for k in experience.changed_items
+        ]
         weeks += [
             owner | dict(zip(("week", "kind", "version", "outcome"), key, strict=True), pieces=gain)
             for key, gain in experience.weekly.items()

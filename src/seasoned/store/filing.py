@@ -19,7 +19,9 @@ from seasoned.store.queries import Connection, Reader
 Change = Learning | Overturn
 
 
-async def apply(connection: Connection, changes: Sequence[tuple[Locked, Change]]) -> list[Experience]:
+async def apply(
+    connection: Connection, changes: Sequence[tuple[Locked, Change]]
+) -> list[Experience]:
     """Apply each agent's changes in order. Returns the part of each agent that they touched."""
     by_agent: defaultdict[Locked, list[Change]] = defaultdict(list)
     for agent, change in changes:
@@ -56,7 +58,9 @@ async def overturned(
     reasons = {wording(one.text or "") for one in refusal.teachings} if refusal else set()
     for ref in (ref for one in decision.teachings for ref in one.replaces):
         agent_id = (await agents.find(reader, tenant, person)).id or 0
-        earlier = await experiences.read(reader, agent_id, Task(partial(standing.referred_to, ref=ref)))
+        earlier = await experiences.read(
+            reader, agent_id, Task(partial(standing.referred_to, ref=ref))
+        )
         if earlier is None or earlier.settled == "confirmed":
             continue
         entries = await record.of_lesson(reader, agent_id, earlier.id)
@@ -64,7 +68,12 @@ async def overturned(
         replies = standing.outdated_replies(taught, work.order)
         by = replace(work.by, part="teaching")
         found += [
-            (name, Overturn(by=by, refusal=id, decision=earlier.id, order=work.order, unless=(*reasons,)))
+            (
+                name,
+                Overturn(
+                    by=by, refusal=id, decision=earlier.id, order=work.order, unless=(*reasons,)
+                ),
+            )
             for name, id in await record.refusals_taught(reader, tenant, replies)
         ]
     return found

@@ -39,7 +39,9 @@ async def page(
     reader: Reader, tenant: str, wanted: QueueFilter, page: Page
 ) -> tuple[list[Queued], int]:
     failing = {}
-    for agent_id, id, worked, runs, rest_worked, rest in await reader.fetch(_SQL["suspects"], tenant):
+    for agent_id, id, worked, runs, rest_worked, rest in await reader.fetch(
+        _SQL["suspects"], tenant
+    ):
         comparison = compare((worked, runs), (min(rest_worked, rest), rest))
         if comparison.finding == "hurts":
             failing[agent_id, id] = comparison

@@ -16,7 +16,7 @@ from seasoned.domain import reasons
 from seasoned.domain.errors import NotFound
 from seasoned.domain.events import EVENT_MODELS, EventType
 from seasoned.domain.fields import AnyCase, Identifier, Name, UtcTime
-from seasoned.service.access import MAX_BATCH, Paged, Anyone, Caller, Service
+from seasoned.service.access import MAX_BATCH, Anyone, Caller, Paged, Service
 from seasoned.service.services import Services
 from seasoned.store import event_log
 from seasoned.store.agents import Identity, every
@@ -65,7 +65,9 @@ class EventFilter(BaseModel):
     agent: Name | None = None
     type: Annotated[EventType | None, AnyCase] = None
     reason: Reason | None = None
-    since: UtcTime | None = Field(None, description="From this event time; UTC if it names no zone.")
+    since: UtcTime | None = Field(
+        None, description="From this event time; UTC if it names no zone."
+    )
     until: UtcTime | None = Field(None, description="Before this event time.")
 
     async def within(self, caller: Caller, services: Services) -> Filter:

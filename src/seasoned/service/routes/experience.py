@@ -8,17 +8,14 @@ from fastapi import APIRouter, Path, Query, Request
 from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel, Field
 
-from seasoned.admin import event_states
+from seasoned.admin import remembering
 from seasoned.admin.event_states import EventState
-from seasoned.domain.admission import named_kind
-from seasoned.domain.errors import Conflict, Unreadable
+from seasoned.admin.remembering import Remembered
+from seasoned.domain.errors import Unreadable
 from seasoned.domain.events import Remember
 from seasoned.domain.fields import AnyCase, Identifier, Name, Outcome, Review
 from seasoned.domain.recall import Episode, QueryText, Recalled, RecallQuery
 from seasoned.domain.views import episode_view
-from seasoned.admin import remembering
-from seasoned.admin.remembering import Remembered
-from seasoned.recall.recaller import Scored
 from seasoned.recall.unknown_agents import unknown_agent_notice
 from seasoned.review import history, reviews
 from seasoned.review.history import EpisodeHistory
@@ -26,7 +23,6 @@ from seasoned.review.reviews import Decision
 from seasoned.service.access import MAX_PAGE, Anyone, NamedAgent, Operator, Paging, Service
 from seasoned.store import episodes
 from seasoned.store.agents import Identity
-from seasoned.store.event_log import Filter
 
 # An agent's name may hold a slash.
 router = APIRouter(prefix="/api/agents/{agent_name:path}/experience", tags=["experience"])

@@ -5,19 +5,15 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query
 from pydantic import BaseModel
 
-from seasoned.domain.fields import AnyCase, Identifier, Outcome, Review
-from seasoned.domain.lesson import Lesson
+from seasoned.domain.fields import Identifier
 from seasoned.domain.recall import QueryText
-from seasoned.domain.words import normal_kind
-from seasoned.review import history, reviews
+from seasoned.review import history, reviews, teaching
 from seasoned.review.history import LessonHistory, ListedLesson
 from seasoned.review.reviews import Decision
-from seasoned.service.access import MAX_PAGE, Anyone, NamedAgent, Operator, Paging, Service
+from seasoned.review.teaching import LessonPreview, NewLesson
+from seasoned.service.access import MAX_PAGE, Anyone, NamedAgent, Operator, Paged, Service
 from seasoned.store import reports
 from seasoned.store.reports import LessonFilter
-from seasoned.review import teaching
-from seasoned.review.teaching import LessonPreview, NewLesson
-from seasoned.service.access import Paged
 
 # An agent's name may hold a slash.
 router = APIRouter(prefix="/api/agents/{agent_name:path}/lessons", tags=["lessons"])
@@ -44,7 +40,9 @@ async def list_lessons(
     """
     scores = None
     if asked.query and asked.query.strip():
-        scores = {one.id: s for one, s in await services.recaller.search_lessons(agent, asked.query)}
+        scores = {
+            one.id: s for one, s in await services.recaller.search_lessons(agent, asked.query)
+        }
     among, hide_held = None if scores is None else list(scores), bool(caller.agent)
     found, total = await reports.lessons(
         services.pool, agent.id or 0, asked, asked.page, among=among, hide_held=hide_held

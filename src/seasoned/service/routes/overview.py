@@ -8,16 +8,15 @@ from pydantic import BaseModel, Field
 
 from seasoned.domain.fields import Name
 from seasoned.review import feed as learning
-from seasoned.review.feed import Feed
-from seasoned.review.queue import Queue, queue
 from seasoned.review import undoing
-from seasoned.review.undoing import Stretch, Undone
-from seasoned.store.review_queue import QueueFilter
-from seasoned.service.access import Paged
+from seasoned.review.feed import Feed
 from seasoned.review.playbook import Playbook, playbook
+from seasoned.review.queue import Queue, queue
 from seasoned.review.track_record import TrackRecord, track_record
-from seasoned.service.access import Anyone, NamedAgent, Operator, Paging, Service
+from seasoned.review.undoing import Stretch, Undone
+from seasoned.service.access import Anyone, NamedAgent, Operator, Paged, Paging, Service
 from seasoned.store import agents, controls, reports
+from seasoned.store.review_queue import QueueFilter
 from seasoned.store.tokens import Role
 
 router = APIRouter(prefix="/api", tags=["overview"])

@@ -66,14 +66,19 @@ def own_event(caller: Caller, services: Services, data: Any) -> Event:
     return event
 
 
-async def send_all(caller: Caller, services: Services, events: Sequence[tuple[Event, dict[str, bytes]]]) -> None:
+async def send_all(
+    caller: Caller, services: Services, events: Sequence[tuple[Event, dict[str, bytes]]]
+) -> None:
     """Returns once Kafka has each event, with its headers and the name of the caller's token."""
     token = {TOKEN_HEADER: caller.token.name.encode()}
     settings = services.context.settings
     await services.publisher.check_topics(event.type for event, _ in events)
     try:
         async with asyncio.timeout(_KAFKA_TIMEOUT):
-            sent = [await send_event(services.producer, settings, one, own | token) for one, own in events]
+            sent = [
+                await send_event(services.producer, settings, one, own | token)
+                for one, own in events
+            ]
             await asyncio.gather(*sent)
     except TimeoutError:
         raise KafkaTimeoutError from None
