@@ -15,9 +15,9 @@ from seasoned.domain.messages import (
     read_message,
     spoken,
 )
-from seasoned.domain.steps import normal_steps, steps_of
+from seasoned.domain.steps import as_step, normal_steps, paired
 from seasoned.domain.strict_json import parsed
-from seasoned.domain.tool_calls import Call, Result
+from seasoned.domain.tool_calls import Call
 
 MAX_MESSAGES = 50_000
 
@@ -80,8 +80,14 @@ def request_text(value: Any) -> str | None:
 def latest_turn_and_error(value: Any) -> tuple[str | None, str | None]:
     """A conversation's latest user turn and latest tool error, each None if it has none."""
     request = _read_request(without_experience(value)) or _Conversation([])
-    errors = (_error(step.get("result")) for step in reversed(steps_of(request.items)))
+    errors = (_error(one.result) for one in paired(request.items)[::-1] if isinstance(one, Call))
     return next(reversed(request.said("user")), None), next(filter(None, errors), None)
+
+
+def conversation_items(value: Any, *, declared: bool = False) -> list[Item] | None:
+    """The turns, calls and results of a conversation, in order. None if the value is none."""
+    conversation = _read(value, declared=declared)
+    return conversation.items if conversation else None
 
 
 def _error(result: Any) -> str | None:
@@ -117,7 +123,7 @@ def unfolded(given: dict[str, Any]) -> dict[str, Any]:
     if whole or request or response:
         fields = _filled(fields, whole, request, response)
     if preambles and not whole and isinstance(steps := fields.get("steps", []), list):
-        fields["steps"] = steps_of(Text(PREAMBLE, one) for one in preambles) + steps
+        fields["steps"] = [as_step(Text(PREAMBLE, one)) for one in preambles] + steps
     return fields
 
 
@@ -135,7 +141,7 @@ def _filled(
     instructions = "\n\n".join(dict.fromkeys(system))
     state = (request.state if request else {}) | (whole.state if whole else {})
 
-    turns = [one for one in items if not _is(one, "system")]
+    turns = paired(one for one in items if not _is(one, "system"))
     # Where the event has steps of its own, the later turns have no other place than `input`.
     asked = [at for at, one in enumerate(turns) if _is(one, "user")]
     if asked and "steps" not in own:
@@ -153,7 +159,7 @@ def _filled(
         output = ({"answer": output} if output else {}) | response.state
     filling = {
         "input": opening,
-        "steps": steps_of(rest),
+        "steps": list(map(as_step, rest)),
         "output": output,
         "context": state | {"instructions": instructions} if state else instructions,
     }
@@ -186,14 +192,13 @@ def _ending(turns: list[Item], *, finished: bool) -> tuple[Any, list[Item]]:
             if not unknown:
                 return "[the user spoke last]" if finished and replied else None, turns
             break
-        if isinstance(last, Call) and not unknown:
-            answered = last.result is not None or any(isinstance(o, Result) for o in turns[at:])
-            if last.input and (not answered or _ANSWERING_TOOL.match(last.name)):
+        if isinstance(last, Call):
+            if unknown:
+                break
+            if last.input and (last.result is None or _ANSWERING_TOOL.match(last.name)):
                 rest = [*turns[:at], replace(last, input=None), *turns[at + 1 :]]
                 return {"tool": last.name, "input": parsed(last.input)}, rest
-            return f"[the run ended with the call to {last.name}]", turns
-        if not isinstance(last, Text) and unknown:
-            break
+            return f"[the run ended with the call to {last.name or 'a tool'}]", turns
         unknown = unknown or _is(last, UNKNOWN_PART)
     return f"[the run ended with {UNKNOWN_PART}]" if unknown and finished else None, turns
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from seasoned.service import console, problems, urls
+from seasoned.service import console, otlp_status, problems, urls
 from seasoned.service.openapi import DescribedApi
 from seasoned.service.routes import (
     doctor,
@@ -64,5 +64,5 @@ def build(probes: APIRouter) -> FastAPI:
     return app
 
 
-async def _refuse(_: Request, error: Exception) -> Response:
-    return problems.answer(error)
+async def _refuse(request: Request, error: Exception) -> Response:
+    return otlp_status.if_otlp(request, problems.answer(error))

@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from seasoned.context import Context
 from seasoned.domain.fields import DEFAULT_TENANT
-from seasoned.service import access, bodies, problems
+from seasoned.service import access, bodies, otlp_status, problems
 from seasoned.service.turns import Turns
 from seasoned.store import tokens
 from seasoned.store.tokens import Token
@@ -60,7 +60,7 @@ class ApiMiddleware:
             except ClientDisconnect:
                 pass
             except Exception as error:
-                await problems.answer(error)(scope, receive, observed)
+                await otlp_status.if_otlp(request, problems.answer(error))(scope, receive, observed)
 
     async def _pass(self, request: Request, send: Send) -> None:
         token = request.state.token = await self._identify(request)

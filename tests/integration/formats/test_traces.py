@@ -5,6 +5,8 @@ import json
 import secrets
 
 import pytest
+from google.protobuf.json_format import Parse
+from google.rpc.status_pb2 import Status
 from opentelemetry.exporter.otlp.proto.http import Compression
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
 from opentelemetry.sdk.resources import Resource
@@ -14,7 +16,7 @@ from opentelemetry.trace import StatusCode
 
 from seasoned.formats.otlp import MAX_SPANS
 from seasoned.service.bodies import MAX_TRACE_BYTES, TRACES_PATH
-from tests.integration.service.desk import Desk, measured, ok, problem
+from tests.integration.service.desk import Desk, measured, ok
 from tests.support.stack import until
 
 PROTOBUF = {"Content-Type": "application/x-protobuf"}
@@ -119,10 +121,25 @@ def test_nobody_adds_a_step_to_anothers_run(stack, desk):
     assert episodes(desk, "clerk")[0]["steps"] == []
 
 
+def test_spans_that_give_nothing_to_learn_from_get_a_warning(desk):
+    def warning(span):
+        return ok(desk.http.post(TRACES_PATH, json=request(span)))["partialSuccess"]
+
+    chat = warning(json_span(secrets.token_hex(16), operation("chat")))
+    assert "gave no run" in chat.pop("errorMessage")
+    assert chat == {}
+    silent = json_span(secrets.token_hex(16), operation("invoke_agent", agent__name="mute"))
+    assert "CAPTURE_MESSAGE_CONTENT" in warning(silent)["errorMessage"]
+    assert warning({"traceId": "W/8="})["rejectedSpans"] == "1"
+
+
 def test_a_wrong_or_oversized_request_is_refused_with_its_cause(stack, desk):
     def refused(status, body, **headers):
         sent = desk.http.post(TRACES_PATH, content=body, headers=PROTOBUF | headers)
-        return problem(sent, status)
+        assert sent.status_code == status
+        if sent.headers["content-type"] == "application/json":
+            return Parse(sent.content, Status()).message
+        return Status.FromString(sent.content).message
 
     zipped, as_json = {"Content-Encoding": "gzip"}, {"Content-Type": "application/json"}
     assert "bearer" in refused(401, b"", Authorization="Bearer wrong")
@@ -130,7 +147,7 @@ def test_a_wrong_or_oversized_request_is_refused_with_its_cause(stack, desk):
     assert "gzip" in refused(415, b"", **{"Content-Encoding": "zstd"})
     assert "protobuf" in refused(400, b"\n\x05ab")
     assert "gzip" in refused(400, gzip.compress(b"\n\0")[:-3], **zipped)
-    assert "hex" in refused(400, json.dumps(request({"traceId": "W/8="})), **as_json)
+    assert "JSON" in refused(400, "[1]", **as_json)
     assert "unpacks" in refused(413, gzip.compress(bytes(MAX_TRACE_BYTES + 1), 1), **zipped)
     assert "10,000 spans" in refused(413, json.dumps(request(*[{}] * (MAX_SPANS + 1))), **as_json)
     assert desk.http.post(TRACES_PATH, content=b"", headers=PROTOBUF).status_code == 200

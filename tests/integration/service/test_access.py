@@ -150,7 +150,8 @@ def test_each_role_gets_what_the_routes_rule_says(world, route):
     assert "clerk" not in answers["other agent"].text
     for client in world.strangers.values():
         refused = world.call(client, route)
-        assert problem(refused, 401)
+        assert refused.status_code == 401
+        assert refused.json()["message"] if "otlp" in route else problem(refused, 401)
         assert refused.headers["www-authenticate"] == "Bearer"
 
 
