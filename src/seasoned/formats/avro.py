@@ -1,117 +1,140 @@
 """An Avro message as the JSON that it stands for."""
 
+# mypy: allow-untyped-calls
+
 import json
 import math
+import struct
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Decimal
 from io import BytesIO
 from typing import Any
 
 import fastavro
-from fastavro import _read_py, types
-from pydantic_core import PydanticSerializationError, to_json
+from fastavro.io.binary_decoder import BinaryDecoder
+from fastavro.read import LOGICAL_READERS
+from pydantic_core import to_json
 
 from seasoned.domain.errors import Unreadable
 from seasoned.domain.strict_json import MAX_DEPTH, MAX_EVENT_BYTES, read_json
 
-__all__ = ["Schema", "parse_schema", "read_avro"]
-
 # Field names take no room in Avro, and most of it in JSON.
 _MAX_JSON_BYTES = 4 * MAX_EVENT_BYTES
-_MAX_READS = 300_000  # one for each string's text, and for each byte of a number or a length
+_MAX_VALUES = 300_000
+_MAX_DECIMAL_BYTES = 512
+_LONG_BYTES = 10
 
 
 @dataclass(frozen=True, slots=True)
 class Schema:
-    parsed: types.Schema
-    recursive: bool
+    root: Any
+    named: dict[str, Any]
 
 
 def parse_schema(texts: Sequence[str]) -> Schema:
     """The last of these schemas, which may use the types that the others name."""
     named: dict[str, Any] = {}
     try:
-        schemas = [fastavro.parse_schema(json.loads(text), named) for text in texts]
+        loaded = (json.loads(text, object_hook=_without_default) for text in texts)
+        return Schema([fastavro.parse_schema(one, named) for one in loaded][-1], named)
     except Exception:  # fastavro raises a dozen kinds, with no common base.
         raise Unreadable("the registry's schema is not valid Avro") from None
-    if any(_repeats_nothing(schema, named) for schema in schemas):
-        raise Unreadable("the schema has an array whose items take no bytes, and so has no limit")
-    return Schema(schemas[-1], any(_refers_to(name, named[name], named, set()) for name in named))
 
 
-def _refers_to(name: str, schema: Any, named: dict[str, Any], seen: set[str]) -> bool:
-    if isinstance(schema, str):
-        if schema == name or schema in seen or schema not in named:
-            return schema == name
-        seen.add(schema)
-        schema = named[schema]
-    return any(_refers_to(name, one, named, seen) for one in _parts(schema))
+def _without_default(schema: dict[str, Any]) -> dict[str, Any]:
+    """The registry accepts a default of the wrong type, and reading needs none."""
+    return {key: one for key, one in schema.items() if key != "default"}
 
 
-def _parts(schema: Any) -> list[Any]:
-    if isinstance(schema, dict):
-        return [schema[key] for key in ("type", "fields", "items", "values") if key in schema]
-    return schema if isinstance(schema, list) else []
-
-
-def _repeats_nothing(schema: Any, named: dict[str, Any]) -> bool:
-    """With such an array, a message of ten bytes could fill all memory."""
-    if isinstance(schema, dict) and "items" in schema and _is_empty(schema["items"], named):
-        return True
-    return any(_repeats_nothing(one, named) for one in _parts(schema))
-
-
-def _is_empty(schema: Any, named: dict[str, Any]) -> bool:
-    if isinstance(schema, str) and schema in named:
-        return _is_empty(named[schema], {key: named[key] for key in named.keys() - {schema}})
-    if not isinstance(schema, dict):
-        return bool(schema == "null")
-    if "fields" in schema:
-        return all(_is_empty(field["type"], named) for field in schema["fields"])
-    return schema.get("size") == 0 or _is_empty(schema["type"], named)
-
-
-class _CountingStream(BytesIO):
-    """A value may take one byte here and hundreds once read, so reading stops at a limit."""
-
-    _reads = 0
-
-    def read(self, size: int | None = -1, /) -> bytes:
-        self._reads += 1
-        if self._reads > _MAX_READS:
-            raise Unreadable(f"the message is over the limit of about {_MAX_READS:,} values")
-        return super().read(size)
-
-
-def read_avro(value: bytes, schema: Schema) -> Any:
-    # The compiled reader has no limit on depth, and a deep message would crash the process.
-    reader: Any = _read_py if schema.recursive else fastavro
-    stream = _CountingStream(value)
+def read_avro(message: bytes, schema: Schema) -> Any:
+    reader = _Reader(message, schema.named)
     try:
-        raw = to_json(_plain(reader.schemaless_reader(stream, schema.parsed, None)))
-    except Unreadable:
-        raise
-    except (RecursionError, PydanticSerializationError):
-        raise Unreadable(f"the message is nested deeper than the limit of {MAX_DEPTH}") from None
-    except Exception:
+        raw = to_json(reader.value(schema.root, 0))
+    except (EOFError, LookupError, ValueError, OverflowError, struct.error):
         raise Unreadable("the message does not fit its Avro schema") from None
-    if stream.tell() < len(value):
+    if reader.fo.tell() < len(message):
         raise Unreadable("the message is longer than its Avro schema says")
     return read_json(raw, _MAX_JSON_BYTES)
 
 
-def _plain(value: Any) -> Any:
-    """Times and UUIDs are left for `to_json` to write."""
-    match value:
-        case dict():
-            return {key: _plain(one) for key, one in value.items()}
-        case list():
-            return [_plain(one) for one in value]
-        case bytes():
-            return "[binary]"
-        case Decimal():
-            return int(value) if value == int(value) else float(value)
-        case float() if not math.isfinite(value):
-            return None
-    return value
+class _Reader(BinaryDecoder):
+    """Follows the schema itself, because fastavro's readers have no limits.
+
+    A null or an empty record takes no bytes, so that a short message could fill all memory.
+    """
+
+    def __init__(self, message: bytes, named: dict[str, Any]) -> None:
+        self.fo = BytesIO(message)
+        self._message, self._named = message, named
+        self._values = self._name_chars = 0
+
+    def read_long(self) -> int:
+        at = self.fo.tell()
+        if min(self._message[at : at + _LONG_BYTES]) >= 0x80:
+            raise ValueError
+        return int(super().read_long())
+
+    def value(self, schema: Any, depth: int) -> Any:
+        self._values += 1
+        if self._values > _MAX_VALUES:
+            raise Unreadable(f"the message is over the limit of {_MAX_VALUES:,} values")
+        if depth > MAX_DEPTH:
+            raise Unreadable(f"the message is nested deeper than the limit of {MAX_DEPTH}")
+        while isinstance(schema, list):
+            schema = self._chosen(schema)
+        if isinstance(schema, str):
+            schema = self._named.get(schema) or {"type": schema}
+        match type := schema["type"]:
+            case "record" | "error":
+                fields = ((self._name(one["name"]), one["type"]) for one in schema["fields"])
+                return {name: self.value(inner, depth + 1) for name, inner in fields}
+            case "array":
+                self.read_array_start()
+                return [self.value(schema["items"], depth + 1) for _ in self.iter_array()]
+            case "map":
+                self.read_map_start()
+                inner = schema["values"]
+                return {self.read_utf8(): self.value(inner, depth + 1) for _ in self.iter_map()}
+            case "enum":
+                return self._name(self._chosen(schema["symbols"]))
+            case "bytes" | "fixed":
+                data = self.read_bytes() if type == "bytes" else self.read_fixed(schema["size"])
+                is_decimal = schema.get("logicalType") == "decimal"
+                return _decimal(data, schema.get("scale", 0)) if is_decimal else "[binary]"
+            case "int" | "long":
+                number = self.read_long()
+                if logical := LOGICAL_READERS.get(f"{type}-{schema.get('logicalType')}"):
+                    with suppress(OverflowError, ValueError):  # Postgres's `infinity` is one.
+                        return logical(number, schema, None)
+                return number
+            case "float" | "double":
+                return _finite(self.read_float() if type == "float" else self.read_double())
+            case "boolean":
+                return self.read_boolean()
+            case _:
+                return self.read_utf8() if type == "string" else None
+
+    def _chosen(self, choices: list[Any]) -> Any:
+        if (index := self.read_long()) < 0:
+            raise IndexError
+        return choices[index]
+
+    def _name(self, name: str) -> str:
+        self._name_chars += len(name)
+        if self._name_chars > _MAX_JSON_BYTES:
+            raise Unreadable(f"the message is over the limit of {_MAX_JSON_BYTES:,} bytes as JSON")
+        return name
+
+
+def _decimal(data: bytes, scale: int) -> float | None:
+    if len(data) > _MAX_DECIMAL_BYTES:
+        raise Unreadable(f"a decimal is over the limit of {_MAX_DECIMAL_BYTES} bytes")
+    digits = int.from_bytes(data, signed=True)
+    if scale <= len(str(digits)) and digits % 10**scale == 0:
+        return int(digits // 10**scale)
+    return _finite(float(f"{digits}e-{scale}"))
+
+
+def _finite(number: float) -> float | None:
+    return number if math.isfinite(number) else None

@@ -82,7 +82,7 @@ class Decoder:
         for name, source in sources.items():
             try:
                 if source.format not in messages:
-                    messages[source.format] = await self._message(source.format, schema, value)
+                    messages[source.format] = await self._message(source, schema, value)
                 mapping = partial(mapped_event, name, source, messages[source.format])
                 if event := await self._run(mapping, value):
                     events.append(event)
@@ -97,8 +97,8 @@ class Decoder:
         parent = delivery.headers.get("traceparent", b"").decode(errors="replace")
         return Decoded(events, parent or None, turned_down, fault, invalid)
 
-    async def _message(self, format: str, schema: SchemaId | None, value: bytes) -> Any:
-        if format == "json":
+    async def _message(self, source: EventSource, schema: SchemaId | None, value: bytes) -> Any:
+        if source.format == "json":
             if schema is not None:
                 self._check_json(value)
             return await self._run(partial(read_json, value), value)
@@ -106,9 +106,8 @@ class Decoder:
             raise Unreadable(_NO_REGISTRY)
         if schema is None:
             raise Unreadable("Avro should start with a zero byte and its schema's id")
-        return await self._run(
-            partial(read_avro, value, await self._registry.schema(schema)), value
-        )
+        known = await self._registry.schema(schema, source.topic or "")
+        return await self._run(partial(read_avro, value, known), value)
 
     def _check_json(self, value: bytes) -> None:
         """Avro and JSON are framed alike, and "invalid JSON" would not say what to do."""

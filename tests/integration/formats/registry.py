@@ -45,7 +45,8 @@ class Registry:
             return 401, {"error_code": 401, "message": "Unauthorized"}
         if not path.startswith("/registry/"):
             return 404, {"error_code": 404, "message": "HTTP 404 Not Found"}
-        entry = self.entries.get(path.removeprefix("/registry/"))
+        path = path.removeprefix("/registry/")
+        entry = self.entries.get(path) or self.entries.get(path.partition("?")[0])
         return (200, entry) if entry else (404, {"error_code": 40403, "message": "not found"})
 
     def __enter__(self):

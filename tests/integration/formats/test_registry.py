@@ -41,7 +41,7 @@ async def test_logical_types_read_as_json_and_a_schema_is_fetched_once(registry)
     value = registry.framed(101, RUN, RECORD)
     event = await decoded(registry.settings, value, value)
     assert (event.id, event.time, event.output) == ("7", EIGHT, {"amount": 12.5})
-    assert registry.asked.count("/registry/schemas/ids/101") == 1
+    assert sum("/schemas/ids/101" in path for path in registry.asked) == 1
 
 
 async def test_a_schema_may_refer_to_another_and_be_named_in_a_header(registry):
@@ -53,6 +53,21 @@ async def test_a_schema_may_refer_to_another_and_be_named_in_a_header(registry):
     }
     headers = {"__value_schema_id": b"\1" + guid.bytes}
     event = await decoded(registry.settings, registry.framed(102, RUN, RECORD)[5:], headers=headers)
+    assert event.output == {"amount": 12.5}
+
+
+async def test_a_schema_in_a_context_may_refer_to_a_deleted_one(registry):
+    schema = RUN | {"fields": [*FIELDS, {"name": "output", "type": "Paid"}]}
+    registry.entries |= {
+        "schemas/ids/104": {"schema": '"string"'},
+        "schemas/ids/104?subject=desk-value": {
+            "subject": ":.shop:desk-value",
+            "schema": json.dumps(schema),
+            "references": [{"name": "Paid", "subject": "paid", "version": 1}],
+        },
+        "subjects/%3A.shop%3Apaid/versions/1?deleted=true": {"schema": json.dumps(PAID)},
+    }
+    event = await decoded(registry.settings, registry.framed(104, RUN, RECORD))
     assert event.output == {"amount": 12.5}
 
 
@@ -81,7 +96,7 @@ async def test_a_faulty_message_says_what_is_wrong_with_it(registry):
         (value[:-2], "does not fit"),
         (value + b"x", "longer"),
         (value[:5] + b"\2" + b"\xfe" * 8 + b"\1", "does not fit"),
-        (nulls + b"\xfe" * 8 + b"\1", "take no bytes"),
+        (nulls + b"\xfe" * 8 + b"\1", "over the limit"),
         (b"\0\0\0\1\0" + value[5:], "does not have schema 256"),
         (b'{"id": 1}', "zero byte"),
     ]:

@@ -92,7 +92,7 @@ def test_a_registry_that_is_down_delays_its_events_and_no_others(stack, registry
     try:
         records = [registry.framed(1, TICKET, ticket(int(id), "cy")) for id in ids]
         send(stack, f"{stack.team}.avro", *records)
-        until(lambda: "/registry/schemas/ids/1" in registry.asked)
+        until(lambda: any("/schemas/ids/1?" in path for path in registry.asked))
         send(stack, f"{stack.team}.json", ticket(40, "di"))
         filed(stack, "40")
         assert set(states(stack, *ids)) == {None}
