@@ -1,4 +1,6 @@
 # A Debezium change stream of a `tickets` table. Change the column names to yours.
+# On Postgres, run `ALTER TABLE tickets REPLICA IDENTITY FULL`. Without that, an update leaves out
+# each long text that it did not change, and the event fails.
 # With the Avro converter, add `format: avro`.
 sources:
   debezium:

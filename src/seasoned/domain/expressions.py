@@ -35,6 +35,19 @@ class _Functions(functions.Functions):
     def _func_text(self, value: Any) -> str | None:
         return _text(value).strip() or None
 
+    @functions.signature({"types": ["array", "null"]}, {"types": ["expref"]}, {"types": []})
+    def _func_only(self, entries: list[Any] | None, key: Any, value: Any) -> list[Any]:
+        return [one for one in entries or [] if _has(one, key, value)]
+
+    @functions.signature({"types": ["array", "null"]}, {"types": ["expref"]}, {"types": []})
+    def _func_except(self, entries: list[Any] | None, key: Any, value: Any) -> list[Any]:
+        return [one for one in entries or [] if not _has(one, key, value)]
+
+
+def _has(entry: Any, key: Any, value: Any) -> bool:
+    """JMESPath's own filters cannot compare an entry with a value outside the list."""
+    return value is not None and str(key.visit(key.expression, entry)) == str(value)
+
 
 def _text(node: Any) -> str:
     """The words of an Atlassian document, a text, or a list of either."""

@@ -8,6 +8,9 @@ from seasoned.domain.events import EVENT_MODELS, Event
 from seasoned.domain.expressions import evaluate, holds
 from seasoned.domain.sources import EventSource
 
+# What Debezium sends for a large Postgres value that an update did not change.
+_UNAVAILABLE = "__debezium_unavailable_value"
+
 
 def mapped_event(name: str, source: EventSource, message: Any) -> Event | None:
     """None if `when` turns the message down, or `root` finds nothing in it."""
@@ -27,6 +30,8 @@ def mapped_event(name: str, source: EventSource, message: Any) -> Event | None:
         except Unreadable as error:
             faults[field] = str(error)
             continue
+        if fields[field] == _UNAVAILABLE or repr(_UNAVAILABLE) in str(fields[field]):
+            faults[field] = "Debezium left this column out; give its table REPLICA IDENTITY FULL"
         if fields[field] is None and EVENT_MODELS[source.type].model_fields[field].is_required():
             faults[field] = "the expression found nothing; a constant goes in 'single quotes'"
     for field, cause in faults.items():
