@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from seasoned.cli import direct, files, options
+from seasoned.cli import direct, options
 from seasoned.cli.output import AsJson, counted, print_json, say, whom
 from seasoned.domain.errors import SeasonedError
 from seasoned.domain.fields import DEFAULT_TENANT
+from seasoned.formats import files
 
 if TYPE_CHECKING:
     from seasoned.context import Context

@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 from pydantic_core import to_json
 
-from seasoned.cli import files
 from seasoned.config import read_roster
 from seasoned.domain.decoding import read_json
 from seasoned.domain.errors import SeasonedError, Unreadable
+from seasoned.formats import files
 from seasoned.settings import Settings, load
 
 app = typer.Typer()

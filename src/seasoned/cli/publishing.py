@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from seasoned.cli import direct, files
+from seasoned.cli import direct
+from seasoned.cli.files import EventFiles, SourceNames
 from seasoned.cli.output import AsJson, complain, counted, print_json, progress, say, table
 from seasoned.config import read_roster
 from seasoned.domain.errors import SeasonedError, Unreadable
+from seasoned.formats import files
 from seasoned.settings import Settings
 
 if TYPE_CHECKING:
@@ -27,8 +29,8 @@ _OUTAGE_SECONDS = 120
 
 @app.command(rich_help_panel="Learn and recall")
 def publish(
-    paths: files.EventFiles,
-    source: files.SourceNames = None,
+    paths: EventFiles,
+    source: SourceNames = None,
     wait: Annotated[bool, typer.Option("--wait", help="Until each event has a state.")] = False,
     as_json: AsJson = False,
 ) -> None:

@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from pydantic_core import to_json
 
-from seasoned.cli import files
+from seasoned.cli.files import EventFiles, SourceNames
 from seasoned.cli.output import AsJson, complain, print_json, say
 from seasoned.config import read_roster
 from seasoned.domain import reasons
 from seasoned.domain.roster import Roster
+from seasoned.formats import files
 from seasoned.settings import Settings, load
 
 if TYPE_CHECKING:
@@ -67,8 +68,8 @@ class _Record:
 
 @app.command("try", rich_help_panel="Learn and recall")
 def try_(
-    paths: files.EventFiles,
-    source: files.SourceNames = None,
+    paths: EventFiles,
+    source: SourceNames = None,
     judge: Annotated[
         bool, typer.Option("--judge", help="Ask the model, and show its verdict and cost.")
     ] = False,

@@ -173,7 +173,8 @@ def _span(span: trace_pb2.Span, shared: dict[str, Any], library: str, size: int)
         attributes = from_openinference(attributes, name, library)
     if OPERATION not in attributes:
         return Span(*ids)
-    exception, details = None, {}
+    exception = None
+    details: dict[str, Any] = {}
     messages: dict[str, list[Any]] = {}
     for event in span.events:
         if event.name == _DETAILS:

@@ -1,17 +1,20 @@
 """The records of a file: JSON Lines, one JSON array, or objects written over several lines."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TextIO
+
+import ijson  # type: ignore[import-untyped]
 
 from seasoned.domain.errors import Unreadable
 from seasoned.domain.strict_json import MAX_EVENT_BYTES, read_json
 
-# A record up to this size can be passed over. The end of a larger one is never looked for.
-_LOOK_AHEAD = 8 * MAX_EVENT_BYTES
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
-_DECODER = json.JSONDecoder(strict=False, parse_int=str)
+# A record up to these limits is passed over. The end of a larger one is never looked for.
+_MAX_PASSED_CHARS = 8 * MAX_EVENT_BYTES
+_MAX_PASSED_DEPTH = 200
+_PIECE_CHARS = 256 * 1024
+_REST = "; the rest of the file is not read"
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=float)
 
 
 class Record(NamedTuple):
@@ -45,42 +48,42 @@ def _is_blank(line: str) -> bool:
 
 
 def _values(file: TextIO, text: str, number: int) -> Iterator[Record]:
-    at, in_array, more = 0, False, True
+    """Each item of an array, and each object outside one."""
+    events = ijson.sendable_list()
+    # The compiled backend crashes the process on a number of thousands of digits.
+    parser = ijson.get_backend("python").basic_parse_coro(events, multiple_values=True)
+    depth = outer = start = size = 0
     while True:
-        if more and len(text) - at < _LOOK_AHEAD:
-            piece = file.read(_LOOK_AHEAD)
-            text, at, more = text[at:] + piece, 0, bool(piece)
-        if at == len(text):
-            break
-        if (between := _BETWEEN.match(text, at)) and between.end() > at:
-            end = between.end()
-        elif text[at] == ("]" if in_array else "["):
-            end, in_array = at + 1, not in_array
-        else:
-            try:
-                _, end = _DECODER.raw_decode(text, at)
-            except (json.JSONDecodeError, RecursionError) as error:
-                yield _broken(number, error, at, cut_off=more)
-                return
-            yield _record(number, text[at:end])
-        number, at = number + text.count("\n", at, end), end
-    if in_array:
-        yield Record(number, fault="the file ends before its JSON array does")
-
-
-def _broken(number: int, error: Exception, start: int, *, cut_off: bool) -> Record:
-    cause = "JSON is nested too deeply"
-    if isinstance(error, json.JSONDecodeError):
-        if cut_off and (error.msg.startswith("Unterminated") or len(error.doc) - error.pos < 10):
-            cause = f"over the limit of {MAX_EVENT_BYTES:,} bytes"
-        else:
-            number += error.doc.count("\n", start, error.pos)
-            cause = f"invalid JSON: {error.msg.lower().removesuffix(' starting at')}"
-    return Record(number, fault=f"{cause}; the rest of the file is not read")
+        fault = None
+        try:
+            parser.send(text.encode(errors="backslashreplace")) if text else parser.close()
+        except (ijson.JSONError, ValueError, ArithmeticError):  # Their words quote the text.
+            fault = f"invalid JSON{_REST}" if text else "the file ends before its JSON does"
+        for event, value in events:
+            if depth == outer:
+                builder, start, size = ijson.ObjectBuilder(), number, 0
+            depth += event.startswith("start_") - event.startswith("end_")
+            if depth > _MAX_PASSED_DEPTH:
+                fault = f"JSON is nested too deeply{_REST}"
+                break
+            if depth < outer or (event == "start_array" and depth == 1):
+                outer = depth
+                continue
+            builder.event(event, value)
+            if depth == outer:
+                yield _record(start, _ENCODER.encode(builder.value))
+        events.clear()
+        if (size := size + len(text)) > _MAX_PASSED_CHARS:
+            fault = f"over the limit of {MAX_EVENT_BYTES:,} bytes{_REST}"
+        if fault:
+            yield Record(number, fault=fault)
+        if fault or not text:
+            return
+        number, text = number + text.endswith("\n"), file.readline(_PIECE_CHARS)
 
 
 def _record(number: int, text: str) -> Record:
-    raw = text.encode(errors="surrogateescape")
+    raw = text.encode(errors="surrogatepass")
     if len(raw) > MAX_EVENT_BYTES:
         return Record(number, fault=f"over the limit of {MAX_EVENT_BYTES:,} bytes")
     try:

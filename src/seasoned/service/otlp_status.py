@@ -2,7 +2,7 @@
 
 from google.protobuf.json_format import MessageToJson
 from google.protobuf.message import Message
-from google.rpc import code_pb2, status_pb2
+from google.rpc import code_pb2, status_pb2  # type: ignore[import-untyped]
 from starlette.requests import Request
 from starlette.responses import Response
 

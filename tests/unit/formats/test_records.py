@@ -35,10 +35,11 @@ def test_each_layout_gives_the_same_records_with_their_lines(text, lines):
 
 def test_a_bad_record_of_an_array_costs_no_other():
     large = json.dumps({"text": "x" * MAX_EVENT_BYTES})
-    first, second, third = read(f'[{{"n": NaN}},\n{large},\n{{"id": 3}}]')
-    assert "invalid JSON" in first.fault
+    first, second, third = read(f'[{{"n": "\\u0000"}},\n{large},\n{{"id": 3}}]')
+    assert "NUL" in first.fault
     assert (second.line, second.fault) == (2, "over the limit of 1,048,576 bytes")
     assert third.value == {"id": 3}
+    assert [one.value for one in read('["\udcff", "\\ud83d", "é"]')] == [None, None, "é"]
 
 
 @pytest.mark.parametrize(
@@ -47,8 +48,10 @@ def test_a_bad_record_of_an_array_costs_no_other():
         ('[{},\n{"a": 1,\nsecret}, {}]', 3, "the rest of the file is not read"),
         ("[{},\n", 2, "ends before"),
         ("[{}, " + "[" * 100_000, 1, "nested"),
+        ('[{}, "' + "x" * 9 * MAX_EVENT_BYTES, 1, "over the limit"),
+        ("[{}, " + "1" * 5000 + "]", 1, "invalid JSON"),
     ],
-    ids=["syntax", "cut off", "deep"],
+    ids=["syntax", "cut off", "deep", "endless text", "endless number"],
 )
 def test_a_broken_array_says_where_it_stops(text, line, fault):
     first, last = read(text)
@@ -64,7 +67,7 @@ TEXT = st.text(st.sampled_from('a"\\[]{},\n é'), max_size=8)
 @given(st.lists(st.dictionaries(TEXT, TEXT | st.integers(0, 99), max_size=2), max_size=30))
 def test_an_array_reads_whole_wherever_its_pieces_end(rows):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(records, "_LOOK_AHEAD", 250)
+        patch.setattr(records, "_PIECE_CHARS", 3)
         assert [one.value for one in read(json.dumps(rows, indent=1))] == rows
 
 

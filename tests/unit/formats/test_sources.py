@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from seasoned.cli import files
 from seasoned.config import read_roster
 from seasoned.domain.errors import SeasonedError, Unreadable
 from seasoned.domain.sources import EventSource
+from seasoned.formats import files
 from seasoned.formats.mapping import mapped_event
 
 RECIPES = Path(__file__).resolve().parents[3] / "examples" / "sources"
@@ -23,11 +23,13 @@ def events(recipe, source, sample):
 
 def test_zendesk():
     (live,) = events("zendesk", "zendesk", "zendesk.jsonl")
+    (apart,) = events("zendesk", "zendesk_replies", "zendesk.jsonl")
+    assert (apart.ticket, apart.output) == ("48214", "We have refunded your credit card.")
     same, rated = events("zendesk", "zendesk_export", "zendesk_export.jsonl")
     (rating,) = events("zendesk", "zendesk_ratings", "zendesk_export.jsonl")
     assert (live.id, live.responsibility, live.subject) == ("48213", "damaged_item", "7700")
     assert (same.id, same.input, same.output) == (live.id, live.input, live.output)
-    assert [step.input for step in same.steps] == ["Lids are in stock."]
+    assert [step.input for step in same.steps] == ["Lids are in stock.", "user: Thank you!"]
     assert (rating.ticket, rating.score) == (rated.ticket, "bad")
 
 
@@ -36,6 +38,22 @@ def test_jira():
     assert (event.id, event.responsibility) == ("IT-101", "Get IT help")
     assert event.time.isoformat() == "2026-01-05T09:30:00+01:00"
     assert event.output == "Remove the old VPN profile and sign in again."
+
+
+def test_jira_clouds_webhooks_give_the_agents_reply_and_no_empty_ticket():
+    assert events("jira", "jira", "jira_cloud.jsonl") == []
+    (event,) = events("jira", "jira_comments", "jira_cloud.jsonl")
+    assert (event.ticket, event.input) == ("IT-101", "VPN drops every hour")
+    assert event.output == "Remove the old VPN profile and sign in again."
+
+
+@pytest.mark.parametrize("column", ["answer", "question", "tool_calls"])
+def test_a_column_that_debezium_left_out_is_never_judged(column):
+    change = json.loads((RECIPES / "debezium.jsonl").read_text().splitlines()[1])
+    change["after"][column] = "__debezium_unavailable_value"
+    source = read_roster(RECIPES / "debezium.yaml").sources["debezium"]
+    with pytest.raises(Unreadable, match="REPLICA IDENTITY FULL"):
+        mapped_event("debezium", source, change)
 
 
 def test_jiras_webhook_and_its_version_3_documents():
