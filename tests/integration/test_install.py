@@ -32,6 +32,11 @@ for transport in ("http", "kafka"):
         client.feedback("good", run=run.id)
         assert run.lessons
 """
+IMPORTING = """
+import sys, seasoned.client.adapter, seasoned.client.over_kafka
+
+print(*(one.__file__ for name, one in sys.modules.items() if name.startswith("seasoned.")))
+"""
 
 
 def run(*command, **options):
@@ -119,7 +124,7 @@ def test_a_git_url_installs_the_same_files_as_the_built_packages(wheels, tmp_pat
     url = git_url(tmp_path / "source")
     urls = url, f"{url}#subdirectory={PROJECTS['seasoned-client']}"
     from_git = files(installed(tmp_path / "git", "--no-deps", *urls))
-    assert {"seasoned/cli/recall.py", "seasoned_client/seasoned/client/sync.py"} < from_git.keys()
+    assert {"seasoned/cli/recall.py", "seasoned_client/client/sync.py"} < from_git.keys()
     assert from_git == files(installed(tmp_path / "built", "--no-deps", *wheels.values()))
 
 
@@ -128,13 +133,23 @@ def test_either_package_may_be_uninstalled_from_beside_the_other(removed, wheels
     def imported_from():
         code = "import seasoned.client as c; c.Client('a', token='t'); print(c.__file__)"
         env = os.environ | {"PYTHONPATH": ""}
-        return Path(run(venv / "bin" / "python", "-c", code, env=env, cwd=venv)).parents[2].name
+        return Path(run(venv / "bin" / "python", "-c", code, env=env, cwd=venv)).parents[1].name
 
     venv = installed(tmp_path / "venv", wheels["seasoned-client"])
     pip(venv, "install", "--no-deps", wheels["seasoned"])
-    assert imported_from() == "site-packages"
+    assert imported_from() == "seasoned"
     pip(venv, "uninstall", removed)
-    assert imported_from() == ("seasoned_client" if removed == "seasoned" else "site-packages")
+    assert imported_from() == ("seasoned_client" if removed == "seasoned" else "seasoned")
+
+
+def test_the_light_client_works_from_a_folder_and_holds_only_what_it_imports(wheels, tmp_path):
+    venv, folder = tmp_path / "venv", tmp_path / "lambda"
+    installed(venv, "--target", folder, wheels["seasoned-client"])
+    env = os.environ | {"PYTHONPATH": str(folder)}
+    loaded = run(venv / "bin" / "python", "-c", IMPORTING, env=env, cwd=venv).split()
+    carried = set((folder / "seasoned_client").rglob("*.py"))
+    adapters = {"langchain.py", "openai_agents.py", "pydantic_ai.py"}
+    assert {one.name for one in carried - set(map(Path, loaded))} == adapters
 
 
 def test_the_light_package_has_the_full_ones_version_and_constraints():
