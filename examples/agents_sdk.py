@@ -3,13 +3,13 @@
 python examples/agents_sdk.py "My vase came broken. Can I have my 40 EUR back?"
 """
 
-import asyncio
 import os
 import sys
 
-from agents import Agent, Runner, function_tool, set_default_openai_api, set_tracing_disabled
+from agents import Agent, function_tool, set_default_openai_api, set_tracing_disabled
 
 from seasoned.client import Client
+from seasoned.client.openai_agents import SeasonedRunner
 
 MODEL = os.environ.get("MODEL", "gpt-5.4-mini")
 
@@ -23,14 +23,8 @@ def look_up_order(item: str) -> str:
     return f"One {item}, delivered, 40 EUR."
 
 
-async def handle(request: str) -> str:
-    async with Client("support_agent") as seasoned, seasoned.work("refund request", request) as run:
-        prompt = f"You handle refunds.\n{run.prompt}"
-        agent = Agent("support_agent", instructions=prompt, model=MODEL, tools=[look_up_order])
-        result = await Runner.run(agent, request)
-        run.finish(messages=result.to_input_list())
-    return result.final_output
-
+agent = Agent("support", instructions="You handle refunds.", model=MODEL, tools=[look_up_order])
+runner = SeasonedRunner(Client("support_agent"), "refund request")
 
 if __name__ == "__main__":
-    print(asyncio.run(handle(sys.argv[1])))
+    print(runner.run_sync(agent, sys.argv[1]).final_output)

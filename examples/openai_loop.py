@@ -18,15 +18,13 @@ openai, seasoned = OpenAI(), SyncClient("support_agent")
 
 def handle(request: str) -> str:
     with seasoned.work("refund request", request) as run:
-        system = {"role": "system", "content": f"You handle refunds.\n{run.prompt}"}
+        system = {"role": "system", "content": "You handle refunds."}
         messages = [system, {"role": "user", "content": request}]
         for _ in range(MAX_TURNS):
-            answer = openai.chat.completions.create(
-                model=MODEL, messages=messages, tools=openai_tools()
-            )
+            prepared = run.prepare(model=MODEL, messages=messages, tools=openai_tools())
+            answer = openai.chat.completions.create(**prepared)
             messages.append(message := answer.choices[0].message)
             if not message.tool_calls:
-                run.finish(messages=messages)
                 return message.content
             for call in message.tool_calls:
                 result = call_tool_sync(run, call.function.name, call.function.arguments)

@@ -6,24 +6,24 @@ import weakref
 from collections.abc import AsyncIterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import asynccontextmanager
-from datetime import UTC, datetime
 from functools import partial
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, Unpack
 from uuid import uuid4
 
 from pydantic import Field, ValidationError
 
 from seasoned.client import background, outgoing
-from seasoned.client.run import Run
+from seasoned.client.run import ChatOptions, Run, RunOptions, given_options
 from seasoned.client.session import Session
 from seasoned.client.sessions import Sessions
-from seasoned.client.transport import ClientSettings, cause
+from seasoned.client.transport import ClientSettings, Unreachable, cause
 from seasoned.domain.errors import SeasonedError, describe
 from seasoned.domain.fields import DEFAULT_TENANT, Name, Outcome, Tolerant
-from seasoned.domain.recall import DEFAULT_MAX_LESSONS, Recalled, RecallQuery, Standing
+from seasoned.domain.recall import Recalled, RecallQuery, Standing
 from seasoned.settings import load
 
 _log = logging.getLogger("seasoned.client")
+_WAIT_WHILE_AWAY_SECONDS = 0.2
 
 
 class _Options(Tolerant):
@@ -57,6 +57,8 @@ class Client:
         loaded = load(ClientSettings, **settings)
         self._sessions = Sessions(partial(Session, loaded, transport, **dict(options)))
         weakref.finalize(self, self._sessions.abandon).atexit = False
+        self._id = uuid4().hex
+        self._away = False
 
     async def __aenter__(self) -> Self:
         """Connect, so that the first recall need not. If that fails, the recall says why."""
@@ -73,37 +75,33 @@ class Client:
             await background.run(session.aclose())
 
     async def aclose(self) -> None:
-        """Try once more to send the results that still wait, and disconnect."""
+        """Report the open chats, try once more to send the results that wait, and disconnect."""
         if session := self._sessions.detach():
             await background.run(session.aclose())
 
     async def recall(
         self,
-        query: str | None = None,
+        query: Any = None,
         *,
         kind: str | None = None,
-        limit: int = 5,
-        max_lessons: int = DEFAULT_MAX_LESSONS,
-        min_review: Standing = "unconfirmed",
+        tools: Sequence[str] = (),
+        exclude: Sequence[str] = (),
+        limit: int | None = None,
+        max_lessons: int | None = None,
+        max_chars: int | None = None,
+        min_review: Standing | None = None,
         ticket: str | None = None,
         traceparent: str | None = None,
     ) -> Recalled:
-        """The lessons that bear on `query`. If it fails, it logs a warning and gives none."""
-        try:
-            asked = RecallQuery(
-                query=outgoing.query(query),
-                kind=kind,
-                limit=limit,
-                max_lessons=max_lessons,
-                min_review=min_review,
-                ticket=ticket or None,
-            )
-            session = self._sessions.current()
-            return await background.run(session.recall(asked, outgoing.traceparent(traceparent)))
-        except Exception as error:
-            why = describe(error) if isinstance(error, ValidationError) else cause(error)
-            _log.warning("Seasoned recalled nothing for %s: %s", self.agent, why)
-            return Recalled()
+        """The lessons that bear on `query`, which is text or a conversation, or on `tools`.
+
+        `exclude` lists the ids of lessons to leave out. If the recall fails, it logs a warning and
+        gives none.
+        """
+        asked = {"query": query, "kind": kind, "tools": tools, "exclude": exclude}
+        size = {"limit": limit, "max_lessons": max_lessons, "max_chars": max_chars}
+        rest = {"min_review": min_review, "ticket": ticket, "traceparent": traceparent}
+        return await self._recall(asked | size | rest) or Recalled()
 
     async def publish(self, event: Mapping[str, Any], *, traceparent: str | None = None) -> None:
         """Return once Kafka or the outbox on disk has the event, or raise `SeasonedError`.
@@ -124,17 +122,17 @@ class Client:
         steps: Sequence[str] = (),
         id: str | None = None,
         replaces: str | None = None,
+        ticket: str | None = None,
         subject: str | None = None,
+        version: str | None = None,
     ) -> None:
         """Add a lesson in the agent's own words, or raise `SeasonedError`.
 
         `replaces` is the id of a lesson that no longer holds.
         """
-        replaces = outgoing.lesson_id(replaces)
         memory = {"kind": kind, "outcome": outcome, "lesson": lesson, "replaces": replaces}
-        fields = {"type": "remember", "id": id, "subject": subject, "input": input, "steps": steps}
-        event = outgoing.event(fields | memory, self.tenant, self.agent)
-        await background.run(self._sessions.current().remember(event))
+        about = {"id": id, "ticket": ticket, "subject": subject, "version": version}
+        await self._remember(memory | about | {"input": input, "steps": steps})
 
     async def feedback(
         self,
@@ -159,54 +157,88 @@ class Client:
 
     @asynccontextmanager
     async def work(
-        self,
-        kind: str,
-        input: Any,
-        *,
-        id: str | None = None,
-        ticket: str | None = None,
-        subject: str | None = None,
-        context: Any = None,
-        expected: Any = None,
-        limit: int = 5,
-        max_lessons: int = DEFAULT_MAX_LESSONS,
-        min_review: Standing = "unconfirmed",
-        traceparent: str | None = None,
+        self, kind: str, input: Any, *, id: str | None = None, **options: Unpack[RunOptions]
     ) -> AsyncIterator[Run]:
         """Recall, run the block, and publish its result. Only the block's own exception comes out.
 
-        `subject` names the person that the work is about. The judge reads `context`, the policy in
-        force, and `expected`, the right result. A result that Seasoned cannot take at once is sent
-        again in the background.
+        A result that Seasoned cannot take at once is sent again in the background.
         """
-        run = Run(
-            uuid4().hex if id is None else id,
-            partial(self.recall, min_review=min_review, ticket=ticket, traceparent=traceparent),
-            partial(self.remember, subject=subject),
-            input,
-        )
-        run.finish(context=context, expected=expected)
-        found = await run.recall(input, kind=kind, limit=limit, max_lessons=max_lessons)
-        run.prompt = found.prompt
-        interrupted = False
+        about = {"id": uuid4().hex if id is None else id, "kind": kind, "input": input}
+        run = Run(self, given_options(options, RunOptions) | about)
+        run.prompt = (await run.recall(input, kind=kind)).prompt
+        run._transcript.add_lessons(run.prompt)
+        error = None
         try:
             yield run
-        except BaseException as error:
-            run._note_exception(error)
-            interrupted = not isinstance(error, Exception)
+        except BaseException as raised:
+            error = raised
             raise
         finally:
-            about = {"responsibility": kind, "ticket": ticket, "subject": subject}
-            reporting = self._report(run._result() | about, found.prompt, traceparent)
-            if reporting and not interrupted:  # A cancelled task must end at once.
+            reporting = run._close(error)
+            if reporting and isinstance(error, Exception | None):  # A cancelled task ends at once.
                 await asyncio.shield(asyncio.wrap_future(reporting))
 
-    def _report(
-        self, result: dict[str, Any], prompt: str, traceparent: str | None
-    ) -> Future[None] | None:
+    def chat(
+        self, id: object = None, *, kind: str | None = None, **options: Unpack[ChatOptions]
+    ) -> Run:
+        """The open chat with this id, or a new one. Its turns are one piece of work.
+
+        It is reported when it is closed, after `idle` seconds, or when the client closes. Its
+        ticket is its id, unless `ticket` is given.
+        """
+        return self._chat(
+            id, given_options(options, ChatOptions) | ({"kind": kind} if kind else {})
+        )
+
+    def _chat(
+        self, id: object, options: dict[str, Any], defaults: dict[str, Any] | None = None
+    ) -> Run:
+        name, chats = uuid4().hex if id is None else str(id), self._sessions.chats()
+        with chats.lock:
+            run = chats.find(lambda one: one._chat == name) or Run(self, {}, name)
+            # The caller of `chat` holds the run, so no adapter may take it for another's.
+            run._named |= id is not None or defaults is None
+            run._options = (defaults or {}) | run._options | options
+            run._touch()
+        return run
+
+    async def _recall(self, asked: Mapping[str, Any]) -> Recalled | None:
+        """None, with a warning, if the recall fails."""
         try:
-            dated = outgoing.without(prompt, result) | {"time": datetime.now(UTC)}
-            event = outgoing.event(dated, self.tenant, self.agent)
+            given = {name: value for name, value in asked.items() if value not in ((), [], "")}
+            query = RecallQuery.model_validate(
+                given | {"query": outgoing.query(asked.get("query"))}
+            )
+            traceparent = outgoing.traceparent(asked.get("traceparent"))
+            found = await background.run(self._sessions.current().recall(query, traceparent))
+        except Exception as error:
+            self._away = isinstance(error, Unreachable)
+            why = describe(error) if isinstance(error, ValidationError) else cause(error)
+            _log.warning("Seasoned recalled nothing for %s: %s", self.agent, why)
+            return None
+        self._away = False
+        return found
+
+    async def _recall_promptly(self, asked: Mapping[str, Any]) -> Recalled | None:
+        """While Seasoned is away, wait only briefly. A late answer still shows that it is back."""
+
+        async def wait() -> Recalled | None:
+            seconds = _WAIT_WHILE_AWAY_SECONDS if self._away else None
+            recalling = asyncio.wrap_future(background.submit(self._recall(asked)))
+            done, _ = await asyncio.wait([recalling], timeout=seconds)
+            return recalling.result() if done else None
+
+        return await background.run(wait())
+
+    async def _remember(self, memory: Mapping[str, Any]) -> Any:
+        """Return the service's answer. There is none over Kafka, or from the outbox."""
+        outgoing.check_lesson_id(memory["replaces"])
+        event = outgoing.event({**memory, "type": "remember"}, self.tenant, self.agent)
+        return await background.run(self._sessions.current().remember(event))
+
+    def _report(self, result: dict[str, Any], traceparent: str | None) -> Future[None] | None:
+        try:
+            event = outgoing.event(result, self.tenant, self.agent, shorten=True)
             session = self._sessions.current()
         except SeasonedError as error:
             _log.warning("Seasoned did not get a result: %s", error)

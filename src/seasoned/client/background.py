@@ -46,9 +46,7 @@ def submit(coroutine: Coroutine[Any, Any, T]) -> Future[T]:
 
 
 async def run(coroutine: Coroutine[Any, Any, T]) -> T:
-    """Await the coroutine from any event loop."""
-    if asyncio.get_running_loop() is _loop():
-        return await coroutine
+    """Await the coroutine from any event loop. It starts after all that were submitted."""
     return await asyncio.wrap_future(submit(coroutine))
 
 

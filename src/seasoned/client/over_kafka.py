@@ -41,7 +41,7 @@ class OverKafka:
     async def recall(self, query: RecallQuery, traceparent: str | None) -> Recalled:
         await self._listening.get()
         producer, id = await self._asking.get(), uuid4().hex
-        request = to_json({"id": id, **self._address, **vars(query)})
+        request = to_json({"id": id, **self._address, **query.model_dump(exclude_defaults=True)})
         headers = [("traceparent", traceparent.encode())] if traceparent else None
         replied = self._waiting[id.encode()] = asyncio.get_running_loop().create_future()
         try:

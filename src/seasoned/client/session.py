@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 
 from seasoned.client.outbox import Outbox
 from seasoned.client.over_http import OverHttp
@@ -24,7 +25,7 @@ class Session:
         spool = Spool(settings.outbox, tenant, agent) if settings.outbox else None
         self._outbox = Outbox(self._send, spool)
         self._timeout = timeout
-        self.used = False
+        self.used = self._started = False
 
     async def connect(self) -> None:
         """Connect, so that the first recall need not. If that fails, the recall says why."""
@@ -45,11 +46,11 @@ class Session:
         except SeasonedError as error:
             self._outbox.keep(event, error)
 
-    async def remember(self, event: Event) -> None:
+    async def remember(self, event: Event) -> Any:
         self._start()
         try:
             async with _within(PUBLISH_SECONDS):
-                await self._publishing.remember(event)
+                return await self._publishing.remember(event)
         except SeasonedError as error:
             self._outbox.keep(event, error)
 
@@ -67,8 +68,8 @@ class Session:
 
     def _start(self) -> None:
         """At the first use, send what an earlier process left on disk."""
-        if not self.used:
-            self.used = True
+        if not self._started:
+            self._started = True
             self._outbox.drain()
 
     async def _send(self, event: Event, traceparent: str | None) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from multiprocessing import util as multiprocessing_util
 
 from seasoned.client import background
+from seasoned.client.chats import Chats
 from seasoned.client.session import Session
 from seasoned.client.transport import Refused
 
@@ -18,6 +19,7 @@ class _Process:
     session: Session | None = None
     closed: bool = False
     blocks: int = 0
+    chats: Chats = field(default_factory=Chats)
     lock: threading.RLock = field(default_factory=threading.RLock)
 
 
@@ -28,15 +30,21 @@ class Sessions:
         self._open = open
         # A child keeps its parent's entry, untouched: to close it would close the parent's sockets.
         self._processes: dict[int, _Process] = {}
-        self.current()  # A wrong setting is raised here.
+        self.current().used = False  # A wrong setting is raised here.
 
     def current(self) -> Session:
         with (here := self._here()).lock:
             if here.closed:
                 raise Refused("the client was closed")
             here.session = here.session or self._open()
+            here.session.used = True
             _unclosed.add(self)
             return here.session
+
+    def chats(self) -> Chats:
+        if not (here := self._here()).closed:
+            _unclosed.add(self)
+        return here.chats
 
     def enter(self) -> Session:
         with (here := self._here()).lock:
@@ -52,8 +60,9 @@ class Sessions:
             return None if here.blocks else self.detach()
 
     def detach(self, *, reopen_on_use: bool = False) -> Session | None:
-        """Return this process's session, if it is open. The caller closes it."""
+        """Report the open chats, and return this process's session for the caller to close."""
         with (here := self._here()).lock:
+            here.chats.close()
             _unclosed.discard(self)
             session, here.session, here.closed = here.session, None, not reopen_on_use
             return session

@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
+from seasoned.client.outgoing import as_sent
 from seasoned.domain.decoding import MAX_EVENT_BYTES, parse_event, read_json
 from seasoned.domain.errors import SeasonedError
 from seasoned.domain.events import Event
@@ -44,7 +45,7 @@ class Spool:
             if len(os.listdir(self._folder)) >= MAX_FILES:
                 raise SeasonedError(f"the outbox is at its limit of {MAX_FILES:,} events")
             with open(draft, "xb", opener=partial(os.open, mode=0o600)) as file:
-                file.write(dated.model_dump_json(exclude_none=True).encode() + b"\n")
+                file.write(as_sent(dated) + b"\n")
             return draft.rename(draft.with_suffix(".json"))
         except OSError as error:
             with suppress(OSError):

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Coroutine, Iterator, Mapping
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager
 from functools import wraps
-from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar, Unpack
 
 from seasoned.client.agent import Client
 from seasoned.client.background import blocking
-from seasoned.client.run import Run
+from seasoned.client.run import ChatOptions, Run
 from seasoned.client.tools import call_tool
 from seasoned.domain.fields import DEFAULT_TENANT
 
@@ -16,14 +16,24 @@ T = TypeVar("T")
 
 
 class SyncRun:
-    """What `SyncClient.work` hands to its block: a `Run` whose `recall` needs no `await`."""
+    """What `SyncClient.work` and `chat` give: a `Run` that needs no `await`."""
 
     def __init__(self, run: Run) -> None:
         self._async = run
-        self.id, self.prompt = run.id, run.prompt
-        self.lessons, self.episodes = run.lessons, run.episodes
-        self.step, self.fail, self.finish = run.step, run.fail, run.finish
-        self.recall = blocking(run.recall)
+        self.prompt, self.lessons, self.episodes = run.prompt, run.lessons, run.episodes
+        self.step, self.finish, self.close = run.step, run.finish, run.close
+        self.succeed, self.fail = run.succeed, run.fail
+        self.prepare, self.recall = blocking(run.prepare), blocking(run.recall)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
+        self._async._close(error)
+
+    @property
+    def id(self) -> str:
+        return self._async.id
 
     @property
     def output(self) -> Any:
@@ -83,6 +93,12 @@ class SyncClient:
     feedback = _method(Client.feedback)
     work = _block(Client.work)
     close = _method(Client.aclose)
+
+    def chat(
+        self, id: object = None, *, kind: str | None = None, **options: Unpack[ChatOptions]
+    ) -> SyncRun:
+        """The open chat with this id, or a new one, as `Client.chat` gives it."""
+        return SyncRun(self._async.chat(id, kind=kind, **options))
 
     def __enter__(self) -> Self:
         blocking(self._async.__aenter__)()

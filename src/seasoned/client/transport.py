@@ -1,7 +1,7 @@
 """What the Kafka and HTTP transports have in common: their settings, errors and interface."""
 
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from pydantic import Field, SecretStr
 
@@ -46,6 +46,6 @@ class Transport(Protocol):
 
     async def publish(self, event: Event, traceparent: str | None) -> None: ...
 
-    async def remember(self, event: Event) -> None: ...
+    async def remember(self, event: Event) -> Any: ...
 
     async def aclose(self) -> None: ...

@@ -1,7 +1,11 @@
 """One running stack for this folder. Each test has an agent of its own in it."""
 
+import json
 import secrets
 import socket
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+from types import SimpleNamespace
 
 import pytest
 
@@ -64,6 +68,34 @@ def connect(stack, agent):
 async def client(request, connect):
     async with connect(request.param) as client:
         yield client
+
+
+@pytest.fixture
+def wire(stack):
+    """A proxy at `url` in front of the service. It keeps what clients post, as they wrote it."""
+    seen = SimpleNamespace(recalls=[], results=[], memories=[])
+
+    class Proxy(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            answer = stack.http.post(self.path, json=body)
+            if self.path == "/api/events":
+                seen.results += body
+            else:
+                (seen.recalls if self.path.endswith("/recall") else seen.memories).append(body)
+            self.send_response(answer.status_code)
+            self.send_header("Content-Type", answer.headers["Content-Type"])
+            self.end_headers()
+            self.wfile.write(answer.content)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Proxy) as server:
+        Thread(target=server.serve_forever, args=[0.01]).start()
+        seen.url = f"http://127.0.0.1:{server.server_port}"
+        yield seen
+        server.shutdown()
 
 
 @pytest.fixture

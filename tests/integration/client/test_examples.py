@@ -1,6 +1,7 @@
 """The examples, run as a user runs them."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -20,6 +21,12 @@ TOOL_CALLS = [
     ("recall_experience", {"query": "shipping glass"}),
     ("remember", {"kind": "courier claim", "outcome": "worked", "lesson": KEPT}),
 ]
+# The scripted model has no Responses API, and no trace may leave the machine.
+ONLY_CHAT = """
+import agents
+agents.set_tracing_disabled(True)
+agents.set_default_openai_api("chat_completions")
+"""
 
 
 def script(call):
@@ -45,61 +52,68 @@ def run(stack, *command, **variables):
 
 
 @pytest.fixture
-def token(new_token):
-    return new_token(agent="support_agent")
+def run_as_agent(stack, agent, new_token, tmp_path):
+    """Runs a program as this test's own agent, and returns what it printed."""
+
+    def run_program(source, *arguments):
+        (program := tmp_path / "program.py").write_text(source.replace("support_agent", agent))
+        stack.model.script = script
+        only_http = {"SEASONED_TOKEN": new_token(agent=agent), "SEASONED_KAFKA_BOOTSTRAP": ""}
+        return run(stack, sys.executable, program, *arguments, MODEL="agent", **only_http)
+
+    return run_program
 
 
-def play(stack, token, example):
-    """Returns the messages that the agent's model saw last, and the judge's call."""
-    for kind, lesson in (("refund request", GIVEN), ("shipping glass", LOOKED_UP)):
-        memory = {"kind": kind, "outcome": "worked", "lesson": lesson}
-        stack.http.post("/api/agents/support_agent/experience", json=memory).raise_for_status()
-    stack.model.script = script
-    command = sys.executable, ROOT / "examples" / example, REQUEST
-    only_http = {"SEASONED_TOKEN": token, "SEASONED_KAFKA_BOOTSTRAP": ""}
-    assert run(stack, *command, MODEL="agent", **only_http) == f"{ANSWER}\n"
-    until(lambda: stack.model.calls[-1].model != "agent" and LESSON in lessons(stack))
-    *_, last, judged = stack.model.calls
-    assert GIVEN in last.body["messages"][0]["content"]
-    assert REQUEST in judged.event
-    assert ANSWER in judged.event
-    return last.body["messages"], judged
+@pytest.fixture
+def play(stack, agent, run_as_agent):
+    """Runs an example. Returns the messages that its model saw last, and the judge's call."""
+
+    def play_example(example):
+        for kind, lesson in (("refund request", GIVEN), ("shipping glass", LOOKED_UP)):
+            memory = {"kind": kind, "outcome": "worked", "lesson": lesson}
+            stack.http.post(f"/api/agents/{agent}/experience", json=memory).raise_for_status()
+        assert run_as_agent((ROOT / "examples" / example).read_text(), REQUEST) == f"{ANSWER}\n"
+        until(lambda: LESSON in lessons(stack, agent))
+        *_, last, judged = stack.model.calls
+        assert str(last.body["messages"][:2]).count(GIVEN) == 1
+        assert all(part in judged.text for part in ("You handle refunds.", REQUEST, ANSWER))
+        return last.body["messages"], judged
+
+    return play_example
 
 
-def lessons(stack):
-    return [one["lesson"] for one in stack.episodes("support_agent")]
+def lessons(stack, agent):
+    return [one["lesson"] for one in stack.episodes(agent)]
 
 
-def test_the_first_agent_is_given_its_lesson_and_learns_another(stack, token):
-    _, judged = play(stack, token, "first_agent.py")
+def test_the_first_agent_is_given_its_lesson_and_learns_another(play):
+    _, judged = play("first_agent.py")
     assert judged.lessons == [GIVEN]
-    assert "You handle refunds." in judged.event
     assert GIVEN not in judged.event
 
 
-def test_the_manual_shows_the_first_agent_as_it_is():
-    source = (ROOT / "examples/first_agent.py").read_text().replace("=MODEL", '="gpt-5.4-mini"')
-    shown = (ROOT / "docs/agents.md").read_text().split("```python\n")[1].split("```")[0]
-    lines = [line for line in shown.splitlines() if line]
-    assert 5 < len(lines) <= 10
-    assert set(lines) <= set(source.splitlines())
+def test_the_code_in_the_manual_runs(run_as_agent, stack, agent):
+    page = (ROOT / "docs/agents.md").read_text().replace("gpt-5.4-mini", "agent")
+    shown = "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
+    assert run_as_agent(ONLY_CHAT + shown) == f"{ANSWER}\n" * 5
+    until(lambda: [one["seen"] for one in stack.episodes(agent)] == [6])
 
 
-@pytest.mark.parametrize("example", ["langgraph_agent.py", "agents_sdk.py"])
-def test_a_frameworks_messages_give_the_judge_its_tool_calls(stack, token, example):
-    _, judged = play(stack, token, example)
+@pytest.mark.parametrize("example", ["langgraph_agent.py", "agents_sdk.py", "pydantic_agent.py"])
+def test_a_frameworks_messages_give_the_judge_its_tool_calls(play, example):
+    _, judged = play(example)
     assert "look_up_order" in judged.event
     assert "One vase, delivered, 40 EUR." in judged.event
     assert GIVEN in judged.lessons
 
 
-def test_an_agent_with_tools_recalls_remembers_and_reports(stack, token):
-    messages, judged = play(stack, token, "openai_loop.py")
+def test_an_agent_with_tools_recalls_remembers_and_reports(play, stack, agent):
+    messages, judged = play("openai_loop.py")
     found, kept = (one["content"] for one in messages if one["role"] == "tool")
     assert LOOKED_UP in found
     assert kept == "Remembered."
     assert {GIVEN, LOOKED_UP} <= set(judged.lessons)
-    assert KEPT in lessons(stack)
+    assert KEPT in lessons(stack, agent)
 
 
 @pytest.mark.skipif(not all(map(shutil.which, ("kcat", "curl", "jq"))), reason="needs kcat and jq")

@@ -125,6 +125,6 @@ def test_the_sync_client_has_all_that_the_async_one_has(connect):
     assert public(SyncClient) - {"close"} == public(Client) - {"aclose"}
     for name in {"__init__", *public(Client)} - {"aclose"}:
         ours, theirs = (inspect.signature(getattr(cls, name)) for cls in (SyncClient, Client))
-        assert ours == theirs
+        assert ours.parameters == theirs.parameters
     with connect(cls=SyncClient) as client, client.work("refund", "a vase") as run:
-        assert public(run) == public(Run("id", None, None, None))
+        assert public(run) == public(Run(None, {}))

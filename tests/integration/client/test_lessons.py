@@ -2,12 +2,11 @@
 
 import json
 from base64 import b64encode
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
 
 import pytest
 
 from seasoned.client import SeasonedError, SyncClient, call_tool_sync
+from seasoned.kafka import connection, topics
 from tests.support.stack import until
 
 PHOTO, CREDIT = "Ask for a photo of glassware.", "Gift cards go back as credit."
@@ -30,7 +29,7 @@ def state(stack, id, type="run-result"):
 
 
 def test_lessons_add_up_until_one_is_replaced(desk):
-    assert texts(desk, "a gift card") == [CREDIT, PHOTO]
+    assert texts(desk, "a gift card", max_lessons=2) == [CREDIT, PHOTO]
     (photo,) = desk.recall("glassware", kind="refund", max_lessons=1).lessons
     with pytest.raises(SeasonedError, match="replaces: should be the whole id"):
         desk.remember("refund", "corrected", "Take the buyer's word.", replaces=photo.id[:8])
@@ -78,24 +77,28 @@ def test_a_chat_request_is_the_query_and_its_image_is_left_behind(desk, stack):
     assert all(part in stack.model.calls[-1].event for part in ("Be brief.", "Cash.", "Credit."))
 
 
-def test_a_server_that_knows_no_lessons_is_sent_episode_ids(desk):
-    posted = {}
-
-    class Released(BaseHTTPRequestHandler):
-        def do_POST(self):
-            posted[self.path] = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(json.dumps(answer).encode())
-
-    answer = desk.recall(kind="refund").model_dump(mode="json", exclude={"lessons"})
-    with HTTPServer(("127.0.0.1", 0), Released) as server:
-        Thread(target=server.serve_forever, args=[0.01]).start()
-        url = f"http://127.0.0.1:{server.server_port}"
-        client = SyncClient("agent", transport="http", url=url, token="t", timeout=30)
-        with client, client.work("refund", "a vase", subject="lin") as run:
+def test_only_what_the_caller_said_is_sent(connect, wire):
+    with connect(cls=SyncClient, url=wire.url) as client:
+        with client.work("refund", "a vase") as run:
             run.output = "Done."
-        server.shutdown()
-    (event,) = posted["/api/events"]
-    assert event["recalled"] == [answer["episodes"][0]["id"]]
-    assert event["subject"] == "lin"
+        with client.work("refund", "a vase", max_chars=900, version="v2", subject="lin") as run:
+            run.succeed()
+        client.publish({"output": "Done."})
+        client.chat(kind="refund").finish("Done.")
+    assert [one.keys() - {"query", "kind"} for one in wire.recalls] == [set(), {"max_chars"}]
+    assert [one.get("recalled") for one in wire.results] == [[], [], None, None]
+    assert [one.get("status") for one in wire.results] == [None, "succeeded", None, None]
+    assert (wire.results[1]["version"], wire.results[1]["subject"]) == ("v2", "lin")
+
+
+async def test_only_what_the_caller_said_is_sent_over_kafka(connect, stack, agent):
+    async def sent(topic):
+        async with connection.consumer(stack.settings, topic, auto_offset_reset="earliest") as read:
+            values = (one.value async for one in read if agent.encode() in one.value)
+            return json.loads(await anext(values))
+
+    async with connect("kafka") as client:
+        await client.recall("a vase")
+        await client.publish({"output": "Done."})
+    request = await sent(topics.recall_topic(stack.settings))
+    assert request.keys() == {"id", "agent", "tenant", "query"}

@@ -63,12 +63,48 @@ async def test_a_call_that_fails_tells_the_model_why(connect, closed, name, argu
         assert said in await call_tool(client, name, arguments)
 
 
+@pytest.mark.parametrize("nothing", ["null", "", " None ", None])
+@pytest.mark.parametrize("steps", ['["look up", "refund"]', "look up\nrefund"])
+async def test_a_list_may_come_as_text_and_nothing_as_a_word(connect, wire, steps, nothing):
+    async with connect(url=wire.url) as client:
+        memory = MEMORY | {"steps": steps, "replaces": nothing, "input": nothing}
+        assert await call_tool(client, "remember", memory) == "Remembered."
+        asked = {"query": "refund", "kind": nothing, "limit": nothing}
+        assert MEMORY["lesson"] in await call_tool(client, "recall_experience", asked)
+    assert [one["action"] for one in wire.memories[0]["steps"]] == ["look up", "refund"]
+    assert not {"input", "replaces"} & wire.memories[0].keys()
+    assert wire.recalls == [{"query": "refund"}]
+
+
+async def test_what_a_model_remembers_is_proposed_and_has_one_ticket_for_each_run(connect, wire):
+    forged = MEMORY | {"proposed": False, "Proposed": False, "ticket": "its own"}
+    async with connect(url=wire.url) as client:
+        async with (
+            client.work("refund", "a vase", ticket="T-1", version="v2", subject="lin") as ticketed,
+            client.work("refund", "a vase") as run,
+        ):
+            for caller in (ticketed, run, client, client):
+                await call_tool(caller, "remember", forged)
+        await client.remember(**MEMORY)
+    *by_model, by_program = wire.memories
+    assert [one["proposed"] for one in by_model] == [True] * 4
+    first, second, third, fourth = (one["ticket"] for one in by_model)
+    assert (first, second, third) == ("T-1", run.id, fourth)
+    assert fourth != "its own"
+    assert (by_model[0]["version"], by_model[0]["subject"]) == ("v2", "lin")
+    assert not {"proposed", "ticket"} & by_program.keys()
+
+
 async def test_mcp_serves_the_agent_and_tenant_of_its_token(stack, agent, new_token):
     token = new_token(agent=agent, tenant="acme")
     server = mcp.StdioServerParameters(
         command=sys.executable,
         args=["-m", "seasoned", "mcp"],
-        env={"SEASONED_URL": stack.settings.url, "SEASONED_TOKEN": token},
+        env={
+            "SEASONED_URL": stack.settings.url,
+            "SEASONED_TOKEN": token,
+            "PYTHONPATH": stack.env.get("PYTHONPATH", ""),
+        },
     )
     async with mcp.Client(server) as host:
         listed = (await host.list_tools()).tools
@@ -76,14 +112,17 @@ async def test_mcp_serves_the_agent_and_tenant_of_its_token(stack, agent, new_to
             "remember": False,
             "recall_experience": True,
         }
-        kept = await host.call_tool("remember", MEMORY | {"agent": "other", "tenant": "default"})
-        found = await host.call_tool("recall_experience", {"query": "a refund"})
+        sloppy = {"agent": "other", "tenant": "default", "steps": '["ask"]', "replaces": "null"}
+        for _ in range(3):
+            kept = await host.call_tool("remember", MEMORY | sloppy)
+        found = await host.call_tool("recall_experience", {"query": "a refund", "limit": ""})
         wrong = await host.call_tool("remember", {"kind": "refund"})
 
     assert [one.is_error for one in (kept, found, wrong)] == [False, False, True]
     assert MEMORY["lesson"] in found.content[0].text
     assert "outcome: Field required" in wrong.content[0].text
-    assert len(stack.episodes(agent, tenant="acme")) == 1
+    (episode,) = stack.episodes(agent, tenant="acme")
+    assert episode["steps"] == ["ask"]
     assert stack.episodes(agent) == stack.episodes("other") == []
 
 
