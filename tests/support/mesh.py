@@ -14,21 +14,23 @@ import yaml
 from seasoned.bootstrap import open_ingest
 from seasoned.config import read_roster
 from seasoned.context import open_context
+from seasoned.domain import views
 from seasoned.domain.decoding import Delivery
-from seasoned.domain.experience import derive
-from seasoned.domain.recall import RecallQuery
+from seasoned.domain.recall import Episode, RecallQuery
 from seasoned.kafka import connection, topics
 from seasoned.recall.embedding import Embedding
 from seasoned.recall.recaller import Recaller
 from seasoned.replay import applying
 from seasoned.replay.scanning import Scope
-from seasoned.review import reviews
+from seasoned.review import reviews, teaching, undoing
 from seasoned.review.regrade import Regrade
-from seasoned.store import agents, experiences
+from seasoned.store import agents, episodes, record
 from tests.support import eventually
-from tests.support.model import default_script
+from tests.support.derived import checked_experience
+from tests.support.model import default_script, verdict
 
 _numbers = count(1)
+_OF_THE_VERDICT = "follows", "basis", "tools", "cause", "more"
 _AS_LETTERS = str.maketrans("0123456789", "abcdefghij")
 
 
@@ -40,18 +42,35 @@ class Script:
         self.regrade = default_script
 
     def work(self, lesson=None, outcome="worked", same_as=None, blames=(), replaces=(), **fields):
+        told = {name: fields.pop(name) for name in _OF_THE_VERDICT if name in fields}
         event = self._event("run-result", "clerk", "output", {"responsibility": "refund"} | fields)
-        return self.judge(event, lesson, outcome, same_as, blames, replaces)
+        return self.judge(event, lesson, outcome, same_as, blames, replaces, **told)
 
-    def judge(self, event, lesson=None, outcome="worked", same_as=None, blames=(), replaces=()):
-        def verdict(call):
-            blamed = [number for words in blames if (number := _number(call, words))]
-            same = _number(call, same_as)
-            replaced = [number for words in replaces if (number := _number(call, words))]
-            told = {"outcome": outcome, "lesson": lesson, "same_as": same}
-            return told | {"blamed": blamed, "replaces": replaced}
+    def judge(
+        self, event, lesson=None, outcome="worked", same_as=None, blames=(), replaces=(), **told
+    ):
+        """`told` may have the verdict's `follows`, `basis`, `tools`, `cause` and `more` lessons."""
 
-        return self.answer(event, verdict)
+        def answer(call):
+            def numbers(texts):
+                return [number for words in texts if (number := _number(call, words))]
+
+            own = {name: told[name] for name in ("basis", "tools", "cause") if name in told}
+            given = verdict(
+                outcome,
+                lesson or same_as,
+                same_as=_number(call, same_as),
+                replaces=numbers(replaces),
+                blamed=numbers(blames),
+                followed=numbers(told.get("follows", ())),
+                **own,
+            )
+            given["lessons"] += [
+                verdict(outcome, one)["lessons"][0] for one in told.get("more", ())
+            ]
+            return given
+
+        return self.answer(event, answer)
 
     def reply(self, decision, meaning="go_ahead", reason=None, same_as=None, kind=None, **fields):
         defaults = {"reply": "Well.", "asked_by": "clerk", "responsibility": "refund"}
@@ -59,8 +78,8 @@ class Script:
         return self.read(event, decision, meaning, reason, same_as, kind)
 
     def read(self, event, decision, meaning="go_ahead", reason=None, same_as=None, kind=None):
-        verdict = {"meaning": meaning, "kind": kind, "decision": decision, "reason": reason}
-        return self.answer(event, lambda call: verdict | {"same_as": _number(call, same_as)})
+        told = {"meaning": meaning, "kind": kind, "decision": decision, "reason": reason}
+        return self.answer(event, lambda call: told | {"same_as": _number(call, same_as)})
 
     def remember(self, lesson, **fields):
         defaults = {"kind": "refund", "outcome": "worked", "lesson": lesson}
@@ -68,9 +87,10 @@ class Script:
 
     def feedback(self, work, lesson=None, outcome="failed", blames=(), replaces=(), **fields):
         """About a run, or about the `ticket` that the fields name."""
+        told = {name: fields.pop(name) for name in _OF_THE_VERDICT if name in fields}
         defaults = {"score": "bad"} | ({} if "ticket" in fields else {"run": work["id"]})
         event = self._event("feedback", work["agent"], "comment", defaults | fields)
-        return self.judge(event, lesson, outcome, blames=blames, replaces=replaces)
+        return self.judge(event, lesson, outcome, blames=blames, replaces=replaces, **told)
 
     def answer(self, event, answer):
         """A verdict, raw text or an `Http`, or a function of the call that gives one."""
@@ -197,50 +217,32 @@ class Mesh:
         key = self.context.database.event_key(tenant, event["type"], event["id"])
         return next(iter(self.sql("SELECT state, reason FROM events WHERE key = $1", key)), None)
 
+    def agent(self, agent="clerk", tenant="default"):
+        return self.run(agents.find(self.pool, tenant, agent))
+
     def record(self, agent="clerk", tenant="default"):
-        found = self.run(agents.find(self.pool, tenant, agent))
-        return self.run(experiences.record(self.pool, found.id or 0))
+        return self.run(record.whole(self.pool, self.agent(agent, tenant).id or 0))
 
     def experience(self, agent="clerk", tenant="default"):
-        """All that is derived for the agent, which must be what its record gives afresh."""
-        id = self.run(agents.find(self.pool, tenant, agent)).id
-        fresh = derive(self.run(experiences.record(self.pool, id or 0)))
-
-        def rows(columns, table, condition="true"):
-            return self.sql(
-                f"SELECT {columns} FROM {table} WHERE agent_id = $1 AND {condition}", id
-            )
-
-        episodes = {
-            key: experiences.read_episode(one) for key, one in rows("id, state", "episodes")
-        }
-        lessons = {key: experiences.read_lesson(one) for key, one in rows("id, state", "lessons")}
-        assert (episodes, lessons) == (fresh.episodes, fresh.lessons)
-        assert set(rows("key, id", "lookup_keys")) == {
-            (key, one.id) for one in (episodes | lessons).values() for key in one.lookup_keys()
-        }
-        assert dict(rows("kind, lessons", "kinds", "lessons <> 0")) == +fresh.gained
-        weekly = rows("week, kind, outcome, pieces", "weekly_outcomes", "pieces <> 0")
-        assert {row[:3]: row[3] for row in weekly} == +fresh.weekly
-        counts = self.sql("SELECT live, lessons FROM agents WHERE id = $1", id)
-        assert counts in ([], [(fresh.live, fresh.live_lessons)])
-        return fresh
-
-    def stored(self, agent="clerk", tenant="default"):
-        return self.experience(agent, tenant).episodes
+        """All that is stored of the agent, which must be what its record gives afresh."""
+        return self.run(checked_experience(self.pool, self.agent(agent, tenant).id or 0))
 
     def learned(self, agent="clerk", tenant="default"):
-        """The lessons that a list shows, by their words."""
+        """The lessons that a list shows, by their words. Of two with the same, the newer."""
         lessons = self.experience(agent, tenant).lessons.values()
-        return {one.text: one for one in lessons if not (one.merged_into or one.vacant)}
+        return {one.text: one for one in lessons if not (one.merged_into or one.empty)}
 
     def live(self, agent="clerk", tenant="default"):
-        return {text for text, one in self.learned(agent, tenant).items() if one.live}
+        return {one.text for one in self.experience(agent, tenant).lessons.values() if one.live}
 
     def episodes(self, agent="clerk", tenant="default"):
         """Those that a list shows, the oldest first."""
-        stored = self.stored(agent, tenant).values()
-        shown = [one for one in stored if not (one.merged_into or one.vacant)]
+        whole = views.episodes(self.experience(agent, tenant))
+        id = self.agent(agent, tenant).id or 0
+        listed, _ = self.run(episodes.page(self.pool, id, None, None, (5000, 0)))
+        ids = {kind.id: lesson and lesson.id for kind, lesson in listed}
+        assert ids == {kind.id: lesson and lesson.id for kind, lesson in whole if kind.outcomes}
+        shown = [views.episode_view(*one, agent) for one in listed]
         return sorted(shown, key=lambda one: (one.first_seen, one.id))
 
     def lessons(self, agent="clerk", tenant="default"):
@@ -253,11 +255,21 @@ class Mesh:
     def recalled(self, agent="clerk", tenant="default", **query):
         return {one.lesson for one in self.recall(agent, tenant, **query)}
 
-    def review(self, episode, action, agent="clerk", tenant="default", **fields):
+    def review(self, one, action, agent="clerk", tenant="default", **fields):
+        """Review an episode or a lesson."""
+        review = reviews.review_episode if isinstance(one, Episode) else reviews.review_lesson
         decision = reviews.Decision(action=action, **fields)
         return self.run(
-            reviews.review(self.context, tenant, agent, episode.id, decision, "reviewer")
+            review(self.context, self.agent(agent, tenant), one.id, decision, "reviewer")
         )
+
+    def teach(self, text, agent="clerk", tenant="default", **fields):
+        lesson = teaching.NewLesson(**{"text": text, "kind": "refund"} | fields)
+        return self.run(teaching.teach(self.context, self.agent(agent, tenant), lesson, "lead"))
+
+    def undo(self, agent="clerk", tenant="default", **chosen):
+        stretch = undoing.Stretch(**{"dry_run": False} | chosen)
+        return self.run(undoing.undo(self.context, self.agent(agent, tenant), stretch, "lead"))
 
     def regrade(self, *, dry_run=False):
         return self.run(Regrade(self.context, self.judges, self.embedding, dry_run=dry_run).run())

@@ -176,9 +176,9 @@ class Judges:
         agent = roster.agent(question.of.stored.agent)
         shown = [self.masked_again(one.shown, masked.masker) for one in citation.lessons]
         told: dict[str, Any] = {"lessons": shown, "language": roster.language_of(agent)}
+        told["max_prompt_tokens"] = roster.prompt_tokens_of(agent)
         if isinstance(event, Reply):
             return partial(self.judge.reply, event=event, kind=kind, kinds=citation.kinds, **told)
-        told["max_prompt_tokens"] = roster.prompt_tokens_of(agent)
         if isinstance(event, Work) and (kind or shown):
             situation = roster.cases_of(agent) == "situation"
             return partial(self.judge.work, event=event, kind=kind, situation=situation, **told)

@@ -38,7 +38,7 @@ def mask_event(
 ) -> tuple[Event, str | None, Found]:
     """The event as a judge is shown it, its kind, and the private values that were found."""
     numbered = not isinstance(event, Remember)
-    masked, found = masker.mask_fields(_texts(event), numbered=numbered, whole_chars=whole_chars)
+    masked, found = masker.mask_fields(_texts(event), numbered=numbered)
     return *_rebuilt(event, masked, masker), found
 
 
@@ -47,7 +47,7 @@ def mask_together(
 ) -> tuple[Work, Feedback, Found]:
     """A value that both hold gets the same label in both."""
     said = {name: text for name, text in _texts(feedback).items() if name != "kind"}
-    masked, found = masker.mask_fields(_texts(run) | said, numbered=True, whole_chars=whole_chars)
+    masked, found = masker.mask_fields(_texts(run) | said, numbered=True)
     feedback = feedback.model_copy(update={name: masked.pop(name) for name in said})
     work, _ = _rebuilt(run, masked, masker)
     assert isinstance(work, Work)

@@ -219,7 +219,7 @@ def _closing(
     run: Work | None, kind: str | None, lessons: Sequence[Shown], language: str | None
 ) -> list[str]:
     return [
-        _given(lessons, recorded=bool(run and run.recalled)),
+        _given(lessons, recorded=bool(run and run.recalled is not None)),
         _HELD if any(shown.held for shown in lessons) else "",
         _EXPECTED if run and run.expected not in (None, "") else "",
         f"{_WORK_QUESTION} {_lesson_language(language, kind, lessons)}",

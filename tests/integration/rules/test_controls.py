@@ -6,7 +6,7 @@ from concurrent.futures import Future
 
 import pytest
 
-from seasoned.admin import privacy
+from seasoned.admin import redaction
 from tests.integration.rules.conftest import ROSTER
 from tests.unit.domain.desk import A, B, C
 
@@ -111,8 +111,8 @@ def test_a_text_too_short_to_redact_safely_is_refused(command):
 @pytest.mark.parametrize(
     ("order", "lessons"),
     [
-        (lambda context: privacy.redact(context, NAME, "owner"), {REDACTED}),
-        (lambda context: privacy.erase(context, "default", "owner"), set()),
+        (lambda context: redaction.redact(context, NAME, "owner"), {REDACTED}),
+        (lambda context: redaction.erase(context, "default", "owner"), set()),
     ],
     ids=["redact", "erase"],
 )

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from seasoned.domain.record import Filing
+from seasoned.domain.record import WorkGraded
 from seasoned.store import agents, reports
 from tests.integration.rules.conftest import ROSTER
 from tests.support.model import Http
@@ -214,5 +214,5 @@ def test_cases_holds_for_deferred_and_replayed_work_and_its_feedback(
     mesh.drain()
     assert "timbuktu" in mesh.model.calls[-2].event
     mesh.replay()
-    assert {one.case for one in mesh.record() if isinstance(one, Filing)} == {kept}
+    assert {one.case for one in mesh.record() if isinstance(one, WorkGraded)} == {kept}
     assert [text for text in ("zanzibar", "timbuktu") if text in mesh.stored_text()] == []

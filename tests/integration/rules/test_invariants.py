@@ -141,7 +141,7 @@ class Mix(RuleBasedStateMachine):
 
 
 def test_the_invariants_hold_through_any_mix(open_mesh, script, monkeypatch):
-    monkeypatch.setattr(archiving, "MAX_LIVE", CAP)
+    monkeypatch.setattr(archiving, "MAX_KINDS", CAP)
     mesh = open_mesh(
         {
             "agents": {"clerk": {"model": "own", "intent_model": "own"}},

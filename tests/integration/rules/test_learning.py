@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from seasoned.domain.archiving import MAX_LIVE
+from seasoned.domain.archiving import MAX_KINDS
 from seasoned.domain.errors import NotFound
 from tests.unit.domain.desk import A, B, C
 
@@ -141,9 +141,9 @@ def test_past_the_cap_the_oldest_leave_recall_and_return_with_their_work(mesh, s
         time = datetime.fromtimestamp(1e9 + number, UTC).isoformat()
         return script.remember(A, kind=kind(number), time=time)
 
-    mesh.burst([memory(number) for number in range(MAX_LIVE)])
+    mesh.burst([memory(number) for number in range(MAX_KINDS)])
     mesh.review(mesh.episodes()[0], "confirm")
-    mesh.burst([memory(MAX_LIVE), memory(MAX_LIVE + 1)])
+    mesh.burst([memory(MAX_KINDS), memory(MAX_KINDS + 1)])
     assert [one.kind for one in mesh.episodes() if one.archived] == ["kind_ab", "kind_ac"]
     assert mesh.recall(kind=kind(1)) == []
     mesh.send(memory(1))

@@ -204,7 +204,7 @@ def test_past_a_cap_the_lowest_and_oldest_is_archived(
 
 
 def test_an_archived_episode_takes_its_lessons_and_brings_them_back(mesh, script, monkeypatch):
-    monkeypatch.setattr(archiving, "MAX_LIVE", 1)
+    monkeypatch.setattr(archiving, "MAX_KINDS", 1)
     mesh.send(script.remember(A), script.remember(C), script.remember(RULES[0], kind="other"))
     assert mesh.live() == {RULES[0]}
     mesh.send(script.work(None))

@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from seasoned.domain.archiving import MAX_LIVE
+from seasoned.domain.archiving import MAX_KINDS
 from seasoned.domain.events import Remember
 from seasoned.domain.teaching import MAX_CASE_CHARS, MAX_STEPS
 from tests.unit.domain.desk import A, B, C, Desk, case, minute, taught
@@ -124,7 +124,7 @@ def test_a_long_input_and_a_long_run_are_kept_only_in_part(desk):
 
 @pytest.fixture
 def full(desk):
-    return [desk.work(A, kind=f"kind_{number}", time=10 + number) for number in range(MAX_LIVE)]
+    return [desk.work(A, kind=f"kind_{number}", time=10 + number) for number in range(MAX_KINDS)]
 
 
 def archived(desk):

@@ -170,7 +170,7 @@ class Mix(RuleBasedStateMachine):
 
 
 def test_the_invariants_hold_through_any_mix(monkeypatch):
-    monkeypatch.setattr(archiving, "MAX_LIVE", CAP)
+    monkeypatch.setattr(archiving, "MAX_KINDS", CAP)
     monkeypatch.setattr(archiving, "MAX_LESSONS_A_KIND", CAP)
     monkeypatch.setattr(archiving, "MAX_LESSONS", 2 * CAP)
     effort = settings(
