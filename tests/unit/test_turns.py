@@ -14,6 +14,7 @@ async def service(monkeypatch):
     """`ask` sends a request that holds the event loop for `cost` seconds."""
     loop = asyncio.get_running_loop()
     service = SimpleNamespace(now=1000.0, answered=[], turns=Turns(remote_embedder=False))
+    service.embedding = 0
     select = loop._selector.select
 
     def skip_idle_time(timeout):
@@ -31,6 +32,7 @@ async def service(monkeypatch):
     service.ask = ask
     with monkeypatch.context() as patch:
         patch.setattr(module, "monotonic", lambda: service.now)
+        patch.setattr(module, "_other_threads_time", lambda: service.embedding)
         patch.setattr(loop, "time", lambda: service.now)
         patch.setattr(loop._selector, "select", skip_idle_time)
         yield service
@@ -60,7 +62,19 @@ async def test_a_loud_tenant_is_held_to_its_share_and_refused_the_rest(service):
     )
     assert not any(quiet)
     assert {type(one) for one in loud if one} == {Busy}
-    assert 0.25 < loud.count(None) * 0.04 / (service.now - start) < 0.4
+    assert 0.2 < loud.count(None) * 0.04 / (service.now - start) < 0.33
+
+
+async def test_the_embedders_time_counts_towards_the_share(service):
+    async def embed():
+        await asyncio.sleep(0.04)
+        service.embedding += 0.04
+
+    await service.ask("other", 0.003)
+    start = service.now
+    for _ in range(100):
+        await service.turns.take("loud", "recalls", embed)
+    assert 100 * 0.04 / (service.now - start) < 0.33
 
 
 async def test_a_tenant_that_is_alone_may_use_the_whole_service(service):
@@ -69,8 +83,8 @@ async def test_a_tenant_that_is_alone_may_use_the_whole_service(service):
 
 async def test_a_busy_tenants_usual_load_and_its_bursts_are_all_answered(service):
     await service.ask("other", 0.003)
-    assert not any(await steady(service, "busy", 0.004, 60))
-    await asyncio.gather(*(service.ask("busy", 0.004) for _ in range(150)))
+    assert not any(await steady(service, "busy", 0.008, 60))
+    await asyncio.gather(*(service.ask("busy", 0.008) for _ in range(100)))
 
 
 async def test_requests_that_hang_or_are_cancelled_do_not_keep_the_tenants_turn(service):

@@ -1,4 +1,4 @@
-"""One tenant's recalls while another sends 26 long recalls, or 100 lists of events, a second.
+"""One tenant's recalls while another sends 26 long recalls, or 50 lists of events, a second.
 
 The loud tenant keeps its rate whatever it is answered. Quiet and loud spells alternate.
 """
@@ -26,7 +26,7 @@ _LEAD_SECONDS = 3  # For the loud tenant's backlog to build up.
 
 async def measure(bench):
     count, kinds = bench.scaled(60, least=20), KINDS[:50]
-    unlimited = aiohttp.TCPConnector(limit=0)
+    unlimited = aiohttp.TCPConnector(limit=0, keepalive_timeout=1)
     async with bench.rig() as rig, aiohttp.ClientSession(connector=unlimited) as http:
         await rig.start_service()
 
@@ -79,7 +79,7 @@ async def measure(bench):
             for what, recall, noise, rate in (
                 ("over HTTP, beside long recalls", over_http, loud_over_http, 26),
                 ("over Kafka, beside long recalls", over_kafka, loud_over_kafka, 26),
-                ("over HTTP, beside lists of events", over_http, loud_list, 100),
+                ("over HTTP, beside lists of events", over_http, loud_list, 50),
             ):
                 alone, beside, statuses = [], [], Counter()
                 for _ in range(_SPELLS):

@@ -4,7 +4,7 @@ import asyncio
 import types
 from collections.abc import Awaitable, Callable, Generator, MutableMapping
 from dataclasses import dataclass, field
-from time import monotonic
+from time import monotonic, process_time, thread_time
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from cachetools import TTLCache
@@ -14,13 +14,13 @@ from seasoned.domain.errors import SeasonedError
 T = TypeVar("T")
 Work = Literal["recalls", "reads"]
 
-SHARE = 1 / 3  # Of the event loop's time, for one tenant while another is active.
 MAX_WAIT_SECONDS = 2  # The client's default timeout.
 MAX_WAITING = 1000
 
 _ACTIVE_SECONDS = 60
-_CREDIT_SECONDS = 1  # A tenant that has been idle may use its share of this long at once.
-_MAX_COST_SECONDS = 0.25  # One slow request, such as an agent's first, must not starve the next.
+_USUAL_COST_SECONDS = 0.02
+_CREDIT_SECONDS = 2  # A tenant that has been idle may use its share of this long at once.
+_MAX_COST_SECONDS = 0.1  # One slow request, such as an agent's first, must not starve the next.
 _SMOOTHING = 0.1
 
 
@@ -39,7 +39,7 @@ class _Queue:
     front: asyncio.Lock = field(default_factory=asyncio.Lock)
     waiting: int = 0
     next_start: float = 0
-    cost: float = 0  # Recent requests' mean seconds on the event loop.
+    cost: float = 0  # Recent requests' mean seconds of work.
     duration: float = 0  # Their mean seconds from start to end.
 
 
@@ -63,13 +63,15 @@ class Turns:
         if queue.waiting >= MAX_WAITING or queue.waiting * pace > MAX_WAIT_SECONDS:
             raise Busy(f"this tenant sends more {kind} than its share; try again in a second")
         advance = await self._wait(queue)
-        started, steps = monotonic(), list[float]()
+        started, elsewhere, steps = monotonic(), _other_threads_time(), list[float]()
         turn = asyncio.create_task(asyncio.sleep(longest_turn))
         turn.add_done_callback(lambda _: queue.slots.release())
         try:
             return await _timed(work(), steps)
         finally:
             turn.cancel()
+            if kind == "recalls":  # A read that waits for Postgres has not caused this work.
+                steps.append(_other_threads_time() - elsewhere)
             cost = min(sum(steps), _MAX_COST_SECONDS)
             queue.next_start += self._spacing(cost) - advance
             queue.cost += _SMOOTHING * (cost - queue.cost)
@@ -91,7 +93,16 @@ class Turns:
         return advance
 
     def _spacing(self, cost: float) -> float:
-        return cost / SHARE if len(self._tenants) > 1 else 0
+        """Seconds from one start to the next: none for a tenant that is alone.
+
+        Else it gets half of the time, and down to a sixth if its requests are long.
+        """
+        return 2 * cost + 4 * max(0, cost - _USUAL_COST_SECONDS) if len(self._tenants) > 1 else 0
+
+
+def _other_threads_time() -> float:
+    """CPU seconds spent off the event loop, which is where the local embedder works."""
+    return process_time() - thread_time()
 
 
 @types.coroutine
