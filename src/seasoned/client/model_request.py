@@ -52,6 +52,10 @@ def with_text(message: Any, text: str, part_type: str = "text") -> list[Any]:
         key = "output" if "output" in message else "content"
         if isinstance(content := message.get(key), str | list | tuple):
             return [message | {key: extended(content, text, part_type)}]
+    return followed_by(message, text)
+
+
+def followed_by(message: Any, text: str) -> list[Any]:
     return [message, {"role": "user", "content": text}]
 
 

@@ -21,7 +21,7 @@ from agents import (
 from agents.run import CallModelData, ModelInputData
 
 from seasoned.client.adapter import Adapter
-from seasoned.client.model_request import with_text
+from seasoned.client.model_request import followed_by, with_text
 from seasoned.client.run import Run
 
 _SERVER_HISTORY = ("conversation_id", "previous_response_id", "auto_previous_response_id")
@@ -123,5 +123,6 @@ async def _filtered(
     additions = await hooks.run._additions(
         data.input, {}, data.instructions, agent=call.agent.name, continued=continued
     )
-    input = additions.to_messages(data.input, partial(with_text, part_type="input_text"))
-    return ModelInputData(input, data.instructions)
+    # The SDK would send a changed item to a provider that keeps the history a second time.
+    append = followed_by if continued else partial(with_text, part_type="input_text")
+    return ModelInputData(additions.to_messages(data.input, append), data.instructions)

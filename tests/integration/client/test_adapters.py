@@ -8,6 +8,7 @@ import agents
 import pytest
 from agents.run import ModelInputData
 from openai import AsyncOpenAI
+from openai.types.responses import ResponseFunctionToolCall
 
 from seasoned.client import SyncClient
 from seasoned.client.openai_agents import SeasonedRunner
@@ -184,3 +185,32 @@ async def test_the_agents_sdk_keeps_its_hooks_filter_and_inner_agents(seasoned, 
     assert [one.count(GLASS) for one in sent(model)] == [1, 0, 1]
     assert wire.results[0]["context"] == f"{POLICY} Be brief."
     assert [one["action"] for one in wire.results[0]["steps"]] == ["look_up"]
+
+
+async def test_the_agents_sdk_sends_a_provider_that_keeps_the_history_nothing_twice(seasoned, wire):
+    class Provider(agents.Model):
+        stream_response = None
+
+        async def get_response(self, input, **_):
+            received.extend(input)
+            arguments = json.dumps({"item": next(items)})
+            call = {"name": "look_up", "arguments": arguments, "call_id": uuid4().hex}
+            output = [ResponseFunctionToolCall(type="function_call", **call)]
+            return agents.ModelResponse(output, agents.Usage(), uuid4().hex)
+
+    received, items = [], iter(["locked", "vase", "jug"])
+    teach(seasoned, "glassware", GLASS)
+    teach(seasoned, "warehouse ledger", LEDGER)
+    tools = [agents.function_tool(frameworks.look_up)]
+    with pytest.raises(agents.MaxTurnsExceeded):
+        await SeasonedRunner(seasoned, "support").run(
+            agents.Agent("support", model=Provider(), tools=tools),
+            BROKEN,
+            max_turns=3,
+            conversation_id="chat-7",
+            run_config={"tracing_disabled": True},
+        )
+    seasoned.close()
+    texts = BROKEN, GLASS, "ledger is locked", LEDGER, "One vase"
+    assert [str(received).count(one) for one in texts] == [1] * 5
+    assert [one["action"] for one in wire.results[0]["steps"]] == ["look_up"] * 3
