@@ -34,10 +34,10 @@ SHORTEST_CACHED = 1024
 
 PRIVATE_KEY = re.compile(
     r"(user|reservation|order|payment|payment_method|tracking)_id|id|(first|last)_name|email|dob"
-    r"|date|created_at|address\d|city|state|country|zip|last_four"
+    r"|date|created_at|address\d|city|state|province|country|zip|last_four"
 )
 PRIVATE_WORD = re.compile(r"\d{4}-\d\d-\d\d|[a-z_]+_\d+|#W\d+")
-PAIR = re.compile(r'"([^"]+)": ?("[^"]*"|[\w.+-]+|\[)')
+PAIR = re.compile(r'"([^"\n]+)": ?("[^"\n]*"|[\w.+-]+|\[)')
 PHRASE = re.compile(r"(?: [a-z]+){7,}")
 
 LESSONS = [
@@ -92,7 +92,7 @@ LESSONS = [
 def arrives(text, prompt):
     """Whether the text is there whole, but for labels in place of its dates and ids."""
     parts = PRIVATE_WORD.split(" ".join(text.split()))
-    return bool(re.search(r"\[[^]]+\]".join(map(re.escape, parts)), prompt))
+    return bool(re.search(r"\w*\[[^]]+\]".join(map(re.escape, parts)), prompt))
 
 
 def values(answer):
@@ -122,7 +122,7 @@ def evidence(run, prompt):
     structured = [answer for answer in answers if answer.startswith(("{", "["))]
     plain = [answer for answer in answers if answer.strip() and answer not in structured]
     wanted = sum(map(values, structured), Counter())
-    lost = wanted - values("".join(re.findall(r"^ gave: .*", prompt, re.MULTILINE)))
+    lost = wanted - values("\n".join(re.findall(r"^ gave: .*", prompt, re.MULTILINE)))
     missing = Counter(key for key, _ in lost.elements())
     missing.update("(text)" for one in plain if not arrives(one.removeprefix("Error: "), text))
     recorded = " ".join(json.dumps(run).replace("\\n", " ").split())
