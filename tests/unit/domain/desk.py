@@ -13,6 +13,7 @@ from seasoned.domain.record import EventOrder, Provenance, WorkGraded
 from seasoned.domain.teaching import Citation, Cited, EarlierWork, MaskedEvent, teach
 from seasoned.domain.verdicts import RegradeDecision, ReplyVerdict, VerdictLesson, WorkVerdict
 from seasoned.domain.words import digest
+from tests.support.derived import comparable
 
 A = "Refund opened boxes."
 B = "Never refund opened boxes."
@@ -134,6 +135,12 @@ class Desk:
 
     def __getitem__(self, one):
         return self.experience.lessons.get(one.id) or self.experience.kinds[one.id]
+
+    def check(self):
+        fresh, own = derive(self.record), self.experience
+        assert comparable(fresh.kinds, self.record) == comparable(own.kinds, self.record)
+        assert comparable(fresh.lessons, self.record) == comparable(own.lessons, self.record)
+        assert (fresh.items, +fresh.weekly) == (own.items, +own.weekly)
 
     def file(self, learning):
         """Returns the first lesson that it taught, if any."""

@@ -2,7 +2,8 @@
 
 import pytest
 
-from seasoned.domain.conflicts import contradict, terms_differ
+from seasoned.domain.conflicts import contradict, patterns, terms_differ
+from seasoned.domain.words import wording
 
 
 @pytest.mark.parametrize(
@@ -22,6 +23,7 @@ from seasoned.domain.conflicts import contradict, terms_differ
 def test_a_negation_or_one_amount_contradicts(one, other):
     assert contradict(one, other)
     assert contradict(other, one)
+    assert set(patterns(one)) & set(patterns(other))
 
 
 @pytest.mark.parametrize(
@@ -33,6 +35,14 @@ def test_a_negation_or_one_amount_contradicts(one, other):
         ("Refund over 100 within 7 days.", "Refund over 500 within 30 days."),
         ("Refund orders under 100.", "Never refund orders under 10."),
         ("Never refund glassware.", "Refund lamps."),
+        ("Retry 429 responses with backoff.", "Retry 503 responses with backoff."),
+        ("Send form 12 by post.", "Send form 14 by post."),
+        ("Connect over https.", "Never connect over http."),
+        ("Use gcc for C++ files.", "Do not use gcc for C files."),
+        ("Run rm -r there.", "Never run rm -R there."),
+        ("Commit with --verify.", "Commit with --no-verify."),
+        ("[name] may approve up to 500 EUR.", "[name] may approve up to 5000 EUR."),
+        ("Refund [reference] unseen.", "Never refund [reference] unseen."),
     ],
 )
 def test_other_differences_leave_both(one, other):
@@ -43,3 +53,15 @@ def test_a_decision_has_other_terms_with_another_number_or_a_new_condition():
     assert terms_differ("Yes, up to 500.", "Yes, up to 50.")
     assert terms_differ("Approves refunds.", "Approves refunds only with a receipt.")
     assert not terms_differ("Yes, up to 500.", "Fine for up to 500.00")
+
+
+def test_lessons_that_differ_in_two_amounts_are_not_even_compared():
+    fares = (f"A fare of {600 + n}.40 EUR is above the credit of {n}.15 EUR" for n in range(200))
+    found = [pattern for fare in fares for pattern in patterns(fare)]
+    assert len(set(found)) == len(found) == 600
+
+
+def test_words_are_the_same_but_for_spacing_the_first_letter_and_the_close():
+    assert wording("Use git branch -d.") == wording(" use  git\nbranch -d!")
+    assert wording("Use git branch -d.") != wording("Use git branch -D.")
+    assert wording("Run git add .") != wording("Run git add")
