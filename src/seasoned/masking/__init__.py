@@ -3,5 +3,6 @@
 from seasoned.masking.found import Found
 from seasoned.masking.masker import Masker
 from seasoned.masking.redaction import Redaction, fingerprint
+from seasoned.masking.stored_forms import fingerprints
 
-__all__ = ["Found", "Masker", "Redaction", "fingerprint"]
+__all__ = ["Found", "Masker", "Redaction", "fingerprint", "fingerprints"]

@@ -10,6 +10,8 @@ Span = tuple[int, int, str]
 """Start, end and label."""
 
 LABELS = "email|phone|date|reference|credential|card|iban|id|name|address|redacted"
+LABEL = re.compile(r"\[[a-z_]{2,30}(?: [0-9]{1,6}(?: = date [0-9]{1,6} [+-] [0-9]{1,6}d)?)?\]")
+"""Anything that is written as a label is, whatever the roster's own labels are."""
 
 BLANK = "\0"
 """Stands for each character that is dealt with already."""
@@ -71,6 +73,8 @@ def _unescaped(match: re.Match[str]) -> str:
     if entity:
         char = html.unescape(f"&{entity}")
         return char if len(char) == 1 else match[0]
+    if control and match.string.endswith(("\\Users", "\\home"), 0, match.start()):
+        return match[0]  # C:\Users\nina
     if control:
         return "\t" if control == "t" else "\n"
     if percent == "20":
@@ -172,6 +176,8 @@ def blanked(text: str, spans: list[Span]) -> str:
 
 
 def _replaced(text: str, spans: list[Span], blank: bool) -> str:
+    if not spans:
+        return text
     if len(spans) == 1:
         start, end, label = spans[0]
         return text[:start] + (BLANK * (end - start) if blank else f"[{label}]") + text[end:]

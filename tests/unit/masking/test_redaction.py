@@ -5,7 +5,7 @@ import pytest
 
 from seasoned.domain.errors import SeasonedError
 from seasoned.domain.masking_rules import Masking
-from seasoned.masking import Masker, Redaction, fingerprint
+from seasoned.masking import Masker, Redaction, fingerprint, fingerprints
 
 SALT = b"one database"
 
@@ -60,3 +60,49 @@ def test_a_redaction_holds_no_text_and_needs_its_salt():
 def test_a_blank_or_short_text_is_refused(text):
     with pytest.raises(SeasonedError, match="too short"):
         fingerprint(text, SALT)
+
+
+def redacting_all_forms(text):
+    return Masker(redactions=fingerprints(text, SALT, Masker()), salt=SALT)
+
+
+DIVORCE = "Call Ana Ruiz about the divorce"
+LONG = "She told us about her illness, " + "and how it came back in the spring, " * 12
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored", "expected"),
+    [
+        (DIVORCE, "Then: Call [name] about the divorce.", "Then: [redacted]."),
+        (DIVORCE, "Call [name 1] [name 2]\n  about the divorce", "[redacted]"),
+        (DIVORCE, "Please call [name] about the div…", "Please [redacted]…"),
+        (DIVORCE, "call_[name]_about_the_divorce", "[redacted]"),
+        (DIVORCE, "call_ana_ruiz_about_the_divorce", "[redacted]"),
+        (DIVORCE, "Call [name] about the delivery", None),
+        (DIVORCE, "Call the office about the div…", None),
+        ("In rehab until May 21", "In rehab until [date 2 = date 1 + 6d]!", "[redacted]!"),
+        ("Will is getting a divorce", "[name] is getting a divorce", "[redacted]"),
+        (LONG, LONG[:299].strip() + "…", "[redacted]…"),
+        (
+            'He said "bankrupt"\nin Köln 😀',
+            json.dumps('He said "bankrupt"\nin Köln 😀'),
+            '"[redacted]"',
+        ),
+        ('He said \\"bankrupt\\"', 'He said "bankrupt"', "[redacted]"),
+        ("Ana Ruiz", "Ask [name] first", None),
+        ("order 58113", "Refund order [reference]", None),
+    ],
+)
+def test_a_text_is_found_as_it_was_stored(typed, stored, expected):
+    masker = redacting_all_forms(typed)
+    assert masker.redact(stored) == masker.mask(stored) == (expected or stored)
+
+
+def test_a_text_is_found_wherever_it_was_cut_after_its_first_words():
+    masker = redacting_all_forms(LONG)
+    assert {masker.redact(f"{LONG[:size].strip()}…") for size in range(16, 300)} == {"[redacted]…"}
+
+
+def test_a_redaction_that_an_earlier_release_stored_still_works():
+    stored = Redaction(12, 342, "3463f55433f9a08c3b2a5ad47a6453f19390a7984f5122a4ba552d5e37fae0f1")
+    assert Masker(redactions=[stored], salt=SALT).redact("ask Ana at [email]") == "ask [redacted]"
