@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["seasoned"]):
     from seasoned.domain.errors import Unreadable
     from seasoned.domain.events import EVENT_MODELS
     from seasoned.masking import Masker, fingerprint
-    from seasoned.masking.dropped import unchecked_words
+    from seasoned.masking.dropped import unchecked_secrets
     from seasoned.masking.reduction import Reducer, to_json
     from seasoned.masking.structure import (
         commands,
@@ -81,9 +81,9 @@ def cutter(data):
     text = data.decode(errors="surrogateescape")
     reducer = Reducer(lambda _: [])
     long = text * (20_000 // (len(text) + 1))
-    kept = reducer.fields({"input": long, "output": {text: [long, [text] * 500]}})
+    kept = reducer.fields({"input": long, "output": {text: [long, [text] * 500]}}, 10_000)
     assert len(to_json(kept)) < 200_000
-    list(unchecked_words(text, reducer.dropped[:3], lambda _: []))
+    list(unchecked_secrets(text, reducer.dropped[:3], lambda _: []))
 
 
 def decoder(data):

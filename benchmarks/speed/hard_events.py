@@ -3,7 +3,7 @@
 import json
 import random
 
-from seasoned.masking.reduction import LARGE
+from seasoned.masking.reduction import WHOLE_CHARS
 
 _SIZE = 1_000_000
 _UNITS = (
@@ -72,7 +72,9 @@ def hard_events():
     }
     for unit in _UNITS:
         inputs[f"{unit!r} repeated"] = _repeated(unit)
-        inputs[f"{unit!r} repeated, too short to reduce"] = unit * ((LARGE - 200) // len(unit))
+        inputs[f"{unit!r} repeated, too short to reduce"] = unit * (
+            (WHOLE_CHARS - 200) // len(unit)
+        )
     run = {"responsibility": "refund", "input": "Refund it", "output": "Done"}
     for name, value in inputs.items():
         yield name, run | {"input": value}

@@ -12,10 +12,11 @@ ERROR = re.compile(
     r"|not (?:found|allowed)|timed? ?out|fehl|ошибк|错误|失败|エラー|失敗|오류"
 )
 
-_MARGIN = 200
+_MARGIN = 160
 _ERROR_CHARS = 300
 ERROR_LINES = ("Error: ", "Exception: ", "error: ", "ERROR", "FATAL", "FAILED")
 _TOKEN = re.compile(r"[!#-+\--;=?-~]*")
+_WORD = re.compile(r"\S{0,80}")
 _BRACKET = re.compile(r"[\[\]{}]|</?(?:table|tr)\b")
 _LINE = re.compile(r"(?>[^\n\\]|\\(?!n))*+(?:\n|\\n)?")
 _TAG = re.compile(r"<(/?)(?:\w{1,20}:)?([\w.-]{1,64}+)")
@@ -57,16 +58,24 @@ def _token_length(text: str) -> int:
     return token.end() if token else 0
 
 
+def word_end(text: str, place: int) -> int:
+    """The end of the word at a place. Half of `token = lexer.next()` would read as a secret."""
+    word = _WORD.match(text, place)
+    return word.end() if word else place
+
+
 def _part(text: str, start: int, end: int, find: Find) -> str:
-    first = max(0, start - _MARGIN)
-    spans = [(a + first, b + first, label) for a, b, label in find(text[first : end + _MARGIN])]
-    near_a_cut = [
-        (max(a, start) - start, min(b, end) - start, label)
-        for a, b, label in spans
-        if a < end and b > start
-        if (start and a < start + _MARGIN) or (end < len(text) and b > end - _MARGIN)
-    ]
-    return labelled(text[start:end], near_a_cut)
+    """A range of the text, with the values near its cut ends masked."""
+    spans: list[Span] = []
+    for place, low, high in ((start, start, start + _MARGIN), (end, end - _MARGIN, end)):
+        if 0 < place < len(text):
+            first = max(0, place - _MARGIN)
+            spans += [
+                (max(a + first, start) - start, min(b + first, end) - start, label)
+                for a, b, label in find(text[first : word_end(text, place + _MARGIN)])
+                if a + first < min(high, end) and b + first > max(low, start)
+            ]
+    return labelled(text[start:end], spans)
 
 
 def _safe_start(text: str, start: int, end: int) -> int:
@@ -75,7 +84,7 @@ def _safe_start(text: str, start: int, end: int) -> int:
     What labels their content stands before `start`, and is dropped.
     """
     start += _token_length(text[start:end])
-    if text.rfind("-----BEGIN ", 0, start) > text.rfind("-----END ", 0, start):
+    if text.rfind("-----BEGIN", 0, start) > text.rfind("-----END", 0, start):
         closed = text.find("-----END ", start, end)
         start = end if closed < 0 else closed
     depth = 0

@@ -2,8 +2,9 @@
 
 import re
 from string import ascii_uppercase, digits
+from typing import NamedTuple
 
-from seasoned.masking.people import addresses
+from seasoned.masking.people import addresses, paths
 from seasoned.masking.people.names import NameFinder
 from seasoned.masking.structure import (
     commands,
@@ -14,34 +15,45 @@ from seasoned.masking.structure import (
     tables,
     typed_values,
 )
-from seasoned.masking.structure.keys import AMOUNT
+from seasoned.masking.structure.expressions import is_code
+from seasoned.masking.structure.keys import KEPT
 from seasoned.masking.values import (
     credentials,
     dates,
     email_addresses,
     figures,
-    infrastructure,
     passwords,
+    public_codes,
 )
 from seasoned.masking.view import BLANK, Span, blanked, merged, outside, reflowed
 
 # Every digit becomes 0 and every capital A: `in` is several times faster than a pattern.
 _SHAPES = bytes.maketrans((digits + ascii_uppercase).encode(), b"0" * 10 + b"A" * 26)
+_SHELL_VARIABLE = re.compile(r"\$\{[A-Z_]{1,60}\}")
 _CLOCK_AFTER_A_LABEL = re.compile(BLANK + dates.CLOCK)
 
 
-def detect(text: str, names: NameFinder | None) -> tuple[list[Span], list[Span]]:
-    """The private values in the text of a view, and the values that a label calls amounts."""
-    spans = credentials.find(text)
-    amounts: list[Span] = []
-    for span in _by_structure(text):
-        (amounts if span[2] == AMOUNT else spans).append(span)
-    if spans or amounts:
-        text, amounts = blanked(text, spans + amounts), merged(amounts)
+class Detected(NamedTuple):
+    labelled: list[Span]  # By a key or the like, or by a credential's form.
+    guessed: list[Span]  # In prose.
+    kept: list[Span]  # What a key calls an amount or a public code.
+
+
+def detect(text: str, names: NameFinder | None) -> Detected:
+    """The private values in the text of a view, and the values that are to stay."""
+    spans: list[Span] = []
+    kept: list[Span] = []
+    for span in credentials.find(text) + _by_structure(text):
+        if span[2] in KEPT:
+            kept.append(span)
+        elif not is_code(text, span):
+            spans.append(span)
+    if spans or kept:
+        text, kept = blanked(text, spans + kept), merged(kept)
     found = _in_prose(text, names)
     if flowing := reflowed(text):
         found += flowing.as_written(_in_prose(flowing.text, names))
-    return spans + outside(found, amounts), amounts
+    return Detected(spans, outside(found, kept), kept)
 
 
 def _by_structure(text: str) -> list[Span]:
@@ -62,8 +74,16 @@ def _by_structure(text: str) -> list[Span]:
     return spans
 
 
+def _blanks(match: re.Match[str]) -> str:
+    return BLANK * len(match[0])
+
+
 def _in_prose(text: str, names: NameFinder | None) -> list[Span]:
     mailboxes: list[Span] = []
+    if "${" in text:
+        text = _SHELL_VARIABLE.sub(_blanks, text)
+    if "@" in text:
+        text = blanked(text, public_codes.find_with_at_sign(text))
     if "@" in text or "]" in text or (")" in text and "at)" in text):
         mailboxes += email_addresses.find(text)
         # `P@ssw0rd` may be either, so a password's cue gets to see an address with no dot.
@@ -71,15 +91,15 @@ def _in_prose(text: str, names: NameFinder | None) -> list[Span]:
     if " dot " in text or ("@" in text and " @ " in text):
         mailboxes += email_addresses.find_spoken(text)
     shape = text.encode("ascii", "replace").translate(_SHAPES).decode()
-    found = passwords.find(text) + mailboxes + dates.find_worded(text)
+    found = [span for span in passwords.find(text) if not is_code(text, span)]
+    found += mailboxes + dates.find_worded(text)
     text = blanked(text, found) if found else text
 
     streets: list[Span] = []
     if "0" in shape:
         if f"{BLANK}T" in text:
-            text = _CLOCK_AFTER_A_LABEL.sub(lambda clock: BLANK * len(clock[0]), text)
-        if ("-0" in shape or "0-" in shape) and (public := [*infrastructure.find(text)]):
-            text = blanked(text, public)
+            text = _CLOCK_AFTER_A_LABEL.sub(_blanks, text)
+        text = blanked(text, [*public_codes.find(text)])
         if days := [*dates.find(text)]:
             text = blanked(text, days)
         streets = addresses.find(text) if names and " " in text else []
@@ -89,4 +109,5 @@ def _in_prose(text: str, names: NameFinder | None) -> list[Span]:
         found += [*figures.find_lettered(text, found)]
     if names:
         found += names.find(blanked(text, streets) if streets else text)
+        found += paths.find(text) if "/" in text or "\\" in text or "." in text else ()
     return found

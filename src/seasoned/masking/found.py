@@ -1,7 +1,8 @@
 """The values found in one event, and where else they turn up."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, NoReturn
 
 from seasoned.masking import dictionary
@@ -16,6 +17,7 @@ _WORDY = re.compile(r"(?>[A-Z]?[a-z]++[0-9]?+|[0-9]{1,2}+(?![0-9])|[-_. ])++")
 _DECIMAL = re.compile(r"[0-9][.,][0-9]")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:\n\"*-])\s*$")
 _PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
+_ESCAPED = re.compile(r"""\\(?=[\\"'/])""")
 _HEAD = 2
 _STUB = 4
 _FEW = 64
@@ -35,22 +37,52 @@ class _Value(NamedTuple):
     written: str
 
 
+class _Index:
+    """Values by the form in which they are looked for."""
+
+    def __init__(self, known: "_Index | None") -> None:
+        self.values: dict[str, _Value] = dict(known.values) if known else {}
+        self._sizes: dict[str, set[int]] | None = None
+
+    def add(self, key: str, value: _Value) -> None:
+        self.values[key], self._sizes = value, None
+
+    def search(self, text: str, own: list[str]) -> list[tuple[int, str]]:
+        """Each key with its places. It may pass over a key that stands there only as `own` does."""
+        if len(self.values) <= _FEW and len(own) <= _FEW:
+            return [
+                (at, key)
+                for key in self.values
+                if key in text and text.count(key) > own.count(key)
+                for at in _places(key, text)
+            ]
+        if (sizes := self._sizes) is None:
+            sizes = {}
+            for key in self.values:
+                sizes.setdefault(key[:_HEAD], set()).add(len(key))
+            self._sizes = sizes
+        return [
+            (at, key)
+            for at in range(len(text) - 1)
+            for size in sizes.get(text[at : at + _HEAD], ())
+            if (key := text[at : at + size]) in self.values
+        ]
+
+
 class Found:
     """The private values of one event. It lives in memory only, and shows none of them."""
 
-    __slots__ = ("_sizes", "_stubs", "_values")
+    __slots__ = ("_letters", "_stubs", "_verbatim", "public")
 
     def __init__(self, known: "Found | None" = None) -> None:
-        self._values: dict[str, tuple[str, str]] = dict(known._values) if known else {}
+        self._letters: _Index = _Index(known._letters if known else None)
+        self._verbatim: _Index = _Index(known._verbatim if known else None)
         self._stubs: dict[str, str] = dict(known._stubs) if known else {}
-        self._sizes: dict[str, set[int]] | None = None
-
-    @property
-    def is_empty(self) -> bool:
-        return not self._values
+        self.public: set[str] = set(known.public) if known else set()
+        """The codes that a key such as `product_id` calls public."""
 
     def __repr__(self) -> str:
-        return f"<Found: {len(self._values)} values>"
+        return f"<Found: {len(self._letters.values)} values>"
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("found values are never stored")
@@ -63,6 +95,10 @@ class Found:
                 if part.lower().strip(".") not in PARTICLES:
                     self._keep(squeezed(part), part.strip(), label)
         key = squeezed(written)
+        if label == "credential" and len(key) < len(written) and 3 < len(written) < _PIECE:
+            # Of a password that is mostly symbols, the letters alone tell too little.
+            for form in (written, _ESCAPED.sub("", written), json.dumps(written)[1:-1]):
+                self._verbatim.add(form, _Value(label, form))
         # An id that was cut short may be a mere word, as `certificate_` is.
         is_word = (
             label == "reference" and written.islower() and dictionary.kind(key) & dictionary.WORD
@@ -71,36 +107,44 @@ class Found:
             self._keep(key, written, label)
         return key
 
+    def label(self, written: str) -> str:
+        """The label that a value was first found with, or nothing."""
+        value = self._letters.values.get(squeezed(written))
+        return value.label if value else ""
+
     def _keep(self, key: str, written: str, label: str) -> None:
-        if key in self._values or (len(key) < 4 and not _may_be_short(key, label)):
+        if key in self._letters.values or (len(key) < 4 and not _may_be_short(key, label)):
             return
-        self._sizes = None
         if len(key) < _PIECE:
-            self._values[key] = (label, written[:_LONGEST])
+            self._letters.add(key, _Value(label, written[:_LONGEST]))
             if len(key) > _STUB and label in ("email", "reference", "credential"):
                 self._stubs.setdefault(key[:_STUB], key)
             return
         # A long value is looked for piece by piece, which bounds the work at each place.
         for start in (*range(0, len(key) - _PIECE, _PIECE), len(key) - _PIECE):
-            self._values[key[start : start + _PIECE]] = (label, "")
+            self._letters.add(key[start : start + _PIECE], _Value(label, ""))
 
-    def spans(self, text: str, own: list[str], identifier: bool = False) -> list[Span]:
-        """Where the values stand in a text, whose detectors found the `own` ones already.
+    def spans(
+        self, text: str, own: list[str], identifier: bool, taken: Sequence[Span]
+    ) -> list[Span]:
+        """Where the values stand in a text, whose detectors found the `own` ones, at `taken`.
 
         In an `identifier`, such as a kind of work, a value made of plain words does not count.
         """
-        if not self._values:
-            return []
         sure = self._cut_short(text) if self._stubs and not identifier else []
-        hits = self._search(squeezed(text), own)
+        if self._verbatim.values and not identifier:
+            secrets = self._verbatim.search(text, [])
+            sure += [(at, at + len(key), "credential") for at, key in secrets]
+        hits = self._letters.search(squeezed(text), own) if self._letters.values else []
         if not hits:
             return sure
         places = [match.start() for match in _LETTER.finditer(text)]
         doubtful: list[Span] = []
+        known = {span[:2] for span in taken if span[2] != "name"}
         for at, key in hits:
-            value = _Value(*self._values[key])
+            value = self._letters.values[key]
             start, end = places[at], places[at + len(key) - 1] + 1
-            if not _stands_alone(text, start, end, key, value):
+            if (start, end) in known or not _stands_alone(text, start, end, key, value):
                 continue
             if identifier and _is_wording(value) and (end - start < len(text) or "_" in text):
                 continue
@@ -120,29 +164,9 @@ class Found:
         key = self._stubs.get(stub[:_STUB], "")
         if not key.startswith(stub) or len(stub) < _STUB or is_amount(text, end - len(tail), end):
             return []
-        label, written = self._values[key]
+        label, written = self._letters.values[key]
         is_start = written.lower().lstrip("#").startswith(tail.lower().lstrip("#"))
         return [(end - len(tail), end, label)] if is_start and "_" not in tail else []
-
-    def _search(self, letters: str, own: list[str]) -> list[tuple[int, str]]:
-        if len(self._values) <= _FEW and len(own) <= _FEW:
-            return [
-                (at, key)
-                for key in self._values
-                if key in letters and letters.count(key) > own.count(key)
-                for at in _places(key, letters)
-            ]
-        if (sizes := self._sizes) is None:
-            sizes = {}
-            for key in self._values:
-                sizes.setdefault(key[:_HEAD], set()).add(len(key))
-            self._sizes = sizes
-        return [
-            (at, key)
-            for at in range(len(letters) - 1)
-            for size in sizes.get(letters[at : at + _HEAD], ())
-            if (key := letters[at : at + size]) in self._values
-        ]
 
 
 def _places(key: str, letters: str) -> Iterator[int]:

@@ -1,25 +1,27 @@
 """Masks a text, or all the fields of an event together."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from seasoned.domain.masking_rules import Masking
 from seasoned.masking import reduction
 from seasoned.masking.cutting import GAP
-from seasoned.masking.detection import detect
-from seasoned.masking.dropped import unchecked_words
+from seasoned.masking.detection import Detected, detect
+from seasoned.masking.dropped import unchecked_secrets
 from seasoned.masking.found import Found
 from seasoned.masking.numbering import Marked, Numbering
 from seasoned.masking.patterns import OwnPatterns, TimeLimit
 from seasoned.masking.people.names import NameFinder
 from seasoned.masking.redaction import Redaction, Redactor
-from seasoned.masking.structure.keys import AMOUNT, BIRTH, THING
+from seasoned.masking.structure.expressions import VARIABLE
+from seasoned.masking.structure.keys import BIRTH, KEPT, PUBLIC, THING
 from seasoned.masking.structure.leaves import Leaf, is_identifier, rebuilt
 from seasoned.masking.values.codes import without_wording
 from seasoned.masking.values.dates import CLOCK
-from seasoned.masking.view import LABELS, Span, View, blanked, labelled, merged, outside
+from seasoned.masking.values.public_codes import in_catalogue
+from seasoned.masking.view import BLANK, LABELS, Span, View, blanked, labelled, merged, outside
 
 # A numbered date, also as a model may repeat it. It has no room for a private value.
 _DATE = (
@@ -34,6 +36,7 @@ _IN_PARTS = re.compile(
 )
 _NO_RULES = Masking()
 _MOST_ROUNDS = 8
+_SHORTEST_PUBLIC_CODE = 6  # A shorter one may be a private value by chance.
 
 _T = TypeVar("_T")
 
@@ -44,22 +47,61 @@ class _Findings:
 
     text: str
     view: View
-    spans: list[Span]
-    values: list[Span]  # The spans that are no redactions.
-    kept: list[Span]  # Amounts and the operator's exceptions.
+    detected: Detected
+    redactions: list[Span]
     placeholders: list[Span]
     own: list[str]  # Its values, in the form in which `Found` looks for them.
 
-    def add_to(self, found: Found) -> None:
+    def _values(self, spans: list[Span]) -> Iterator[tuple[str, str]]:
         text, view = self.text, self.view
-        for start, end, label in outside(self.values, self.placeholders):
-            value = View(text[start:end]).text if view.is_shifted else view.text[start:end]
-            self.own.append(found.add(value, label))
+        for start, end, label in spans:
+            yield View(text[start:end]).text if view.is_shifted else view.text[start:end], label
+
+    def _guessed(self, found: Found) -> list[Span]:
+        """What looks like a phone may be, by a key elsewhere, an order's id or a product's."""
+        return [
+            (start, end, found.label(self.text[start:end]) or label if label == "phone" else label)
+            for start, end, label in self.detected.guessed
+            if label in ("credential", "date") or self.text[start:end] not in found.public
+        ]
+
+    def add_labelled(self, found: Found) -> None:
+        codes = self._values([span for span in self.detected.kept if span[2] == PUBLIC])
+        found.public.update(code for code, _ in codes if len(code) >= _SHORTEST_PUBLIC_CODE)
+        self._add(self.detected.labelled, found)
+
+    def add_guessed(self, found: Found) -> None:
+        self._add(self._guessed(found), found)
+
+    def _add(self, spans: list[Span], found: Found) -> None:
+        counts: dict[tuple[str, str], int] = {}
+        for value in self._values(outside(spans, self.placeholders)):
+            counts[value] = counts.get(value, 0) + 1
+        for (written, label), count in counts.items():
+            self.own += [found.add(written, label)] * count
 
     def marked(self, found: Found, identifier: bool = False) -> Marked:
         """The text with its own values, and with those that were found elsewhere."""
-        elsewhere = self.view.as_written(found.spans(self.view.text, self.own, identifier))
-        return Marked(self.text, self.spans + outside(elsewhere, self.kept), self.placeholders)
+        spans = self.detected.labelled + self._guessed(found)
+        if not spans or spans[0][:2] != (0, len(self.text)):
+            elsewhere = self.view.as_written(
+                found.spans(
+                    self.view.text, self.own, identifier, spans if not self.view.is_shifted else ()
+                )
+            )
+            spans += outside(elsewhere, self.detected.kept)
+        spans = self.redactions + spans
+        return Marked(self.text, spans, self.placeholders)
+
+
+def _add(findings: Sequence[_Findings], found: Found) -> None:
+    """What a key says of a value comes before what its form suggests."""
+    for one in findings:
+        if one.detected.labelled or one.detected.kept:
+            one.add_labelled(found)
+    for one in findings:
+        if one.detected.guessed:
+            one.add_guessed(found)
 
 
 def _unnumbered(marked: Marked) -> list[Span]:
@@ -67,17 +109,14 @@ def _unnumbered(marked: Marked) -> list[Span]:
     return marked.placeholders + spans if spans else []
 
 
-def _detected(view: View, names: NameFinder | None) -> tuple[list[Span], list[Span]]:
-    spans, kept = detect(view.text, names)
-    return (view.as_written(spans), view.as_written(kept)) if view.is_shifted else (spans, kept)
-
-
-def _in_parts(text: str, names: NameFinder | None) -> tuple[list[Span], list[Span]]:
-    """A quote, a tag or a bracket that a cut left open must not label what follows the gap."""
-    result: tuple[list[Span], list[Span]] = ([], [])
-    start = 0
+def _detected(text: str, view: View, names: NameFinder | None) -> Detected:
+    if GAP not in text:
+        detected = detect(view.text, names)
+        return Detected(*map(view.as_written, detected)) if view.is_shifted else detected
+    # A quote, a tag or a bracket that a cut left open must not label what follows the gap.
+    result, start = Detected([], [], []), 0
     for part in text.split(GAP):
-        for spans, more in zip(result, _detected(View(part), names), strict=True):
+        for spans, more in zip(result, _detected(part, View(part), names), strict=True):
             spans += [(start + a, start + b, label) for a, b, label in more]
         start += len(part) + len(GAP)
     return result
@@ -115,47 +154,56 @@ class Masker:
 
         def step(text: str) -> str:
             findings = self._read(text, THING if is_identifier(text) else "", limit)
-            if found is None and not findings.spans:
-                return text
-            known = Found(found)
-            findings.add_to(known)
+            _add([findings], known := Found(found))
             return labelled(text, _unnumbered(findings.marked(known)))
 
         return _until_stable(step, text)
 
     def mask_fields(
-        self, fields: dict[str, Any], known: Found | None = None, *, numbered: bool = False
+        self,
+        fields: dict[str, Any],
+        known: Found | None = None,
+        *,
+        numbered: bool = False,
+        whole_chars: int = reduction.WHOLE_CHARS,
     ) -> tuple[dict[str, Any], Found]:
         """Mask an event's fields, keeping their structure. A value in one is masked in all.
 
         With `numbered`, equal values get equal labels, and a date says how far it is from the
         first: `[date 1]`, `[date 2 = date 1 + 6d]`, `[date 1]`.
-        A huge event loses some of its bulk first, so its lists may come back shorter.
+        An event of over `whole_chars` characters is cut to that size, its steps' results first.
         """
         found, limit = Found(known), TimeLimit()
         numbering = Numbering() if numbered else None
-        if reduction.is_large(fields):
-            fields = self._reduced(fields, found, limit)
+        if reduction.is_large(fields, whole_chars):
+            fields = self._reduced(fields, whole_chars, found, limit)
+        if isinstance(steps := fields.get("steps"), list):
+            found.public.update(code for step in steps for code in in_catalogue(step))
         read: dict[tuple[str, str], _Findings] = {}
 
         def step(fields: dict[str, Any]) -> dict[str, Any]:
             leaves: dict[Leaf, _Findings] = {}
+            done = len(read)
 
             def note(leaf: Leaf) -> str:
                 if (key := leaf[:2]) not in read:
                     read[key] = self._read(leaf.text, leaf.label, limit)
-                    read[key].add_to(found)
                 leaves[leaf] = read[key]
                 return leaf.text
 
             # The context comes first, so that dates are counted from the current time in it.
             rebuilt(dict(sorted(fields.items(), key=lambda field: field[0] != "context")), note)
+            _add([*read.values()][done:], found)
             marked = {leaf: one.marked(found, leaf.identifier) for leaf, one in leaves.items()}
-            spans = {leaf: _unnumbered(one) for leaf, one in marked.items()}
-            if numbering:
-                texts = {leaf: one for leaf, one in marked.items() if not leaf.is_action}
-                spans |= zip(texts, numbering.numbered([*texts.values()]), strict=True)
-            masked = {leaf: labelled(leaf.text, spans[leaf]) for leaf in leaves}
+            if not any(one.spans for one in marked.values()):
+                return fields
+            texts = {leaf: one for leaf, one in marked.items() if not leaf.is_action}
+            numbers = numbering.numbered([*texts.values()]) if numbering else ()
+            spans = dict(zip(texts, numbers, strict=False))
+            masked = {
+                leaf: labelled(leaf.text, spans.get(leaf) or _unnumbered(one))
+                for leaf, one in marked.items()
+            }
             return rebuilt(fields, masked.__getitem__)
 
         return _until_stable(step, fields), found
@@ -180,39 +228,42 @@ class Masker:
             return []
         return [(*match.span(), match[1]) for match in self._placeholder.finditer(text)]
 
-    def _reduced(self, fields: dict[str, Any], found: Found, limit: TimeLimit) -> dict[str, Any]:
+    def _reduced(
+        self, fields: dict[str, Any], whole_chars: int, found: Found, limit: TimeLimit
+    ) -> dict[str, Any]:
         """The fields without their bulk. What the dropped parts label is added to `found`."""
 
         def find(text: str) -> list[Span]:
             findings = self._read(text, "", limit)
-            findings.add_to(found)
-            return findings.placeholders + findings.spans
+            _add([findings], found)
+            return _unnumbered(findings.marked(Found()))
 
         reducer = reduction.Reducer(find)
-        fields = reducer.fields(fields)
-        for word in unchecked_words(reduction.to_json(fields), reducer.dropped, find):
-            found.add(word, "reference")
+        fields = reducer.fields(fields, whole_chars)
+        for word in unchecked_secrets(reduction.to_json(fields), reducer.dropped, find):
+            found.add(word, "credential")
         return fields
 
     def _read(self, text: str, label: str, limit: TimeLimit) -> _Findings:
         """Find what is private in a text, or take all of it if its key gave it a `label`."""
         placeholders = self._placeholders(text)
-        unlabelled = blanked(text, placeholders) if placeholders else text
-        view = View(unlabelled)
-        spans: list[Span] = []
-        kept = [(0, len(text), AMOUNT)]
-        if label != AMOUNT:
-            names = None if label else self._names
-            spans, kept = _in_parts(unlabelled, names) if GAP in text else _detected(view, names)
-            if label and label != THING:
+        view = View(unlabelled := blanked(text, placeholders))
+        spans, guessed, kept = Detected([], [], [])
+        if label in KEPT:
+            kept = [(0, len(text), label)]
+        elif unlabelled.strip(BLANK):
+            is_private = label and label != THING and not VARIABLE.fullmatch(text)
+            if not (is_private and text.replace("-", "").isalnum()):
+                spans, guessed, kept = _detected(unlabelled, view, None if label else self._names)
+            if is_private:
                 spans.insert(0, (0, len(text), label))
-            if "_" in text:
-                spans = [without_wording(unlabelled, span) for span in spans]
+        if "_" in text:
+            spans = [without_wording(unlabelled, span) for span in spans]
+            guessed = [without_wording(unlabelled, span) for span in guessed]
         if self._own:
             allowed = self._own.exceptions(text, limit)
             spans = outside([*self._own.matches(text, limit), *spans], allowed)
-            kept = merged(kept + allowed)
-        values = spans
-        if self._redactor:
-            spans = self._redactions(View(text)) + spans
-        return _Findings(text, view, spans, values, kept, placeholders, [])
+            guessed, kept = outside(guessed, allowed), merged(kept + allowed)
+        redactions = self._redactions(View(text)) if self._redactor else []
+        detected = Detected(spans, guessed, kept)
+        return _Findings(text, view, detected, redactions, placeholders, [])

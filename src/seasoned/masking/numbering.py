@@ -109,19 +109,19 @@ class Numbering:
 def _values(marked: Marked, has_dates: bool) -> Iterator[_Value]:
     text, unchanged = marked.text, set(marked.placeholders)
     spans = merged(marked.placeholders + marked.spans)
-    if has_dates and (parts := [*calendar_days.parts(blanked(text, spans))]):
+    if has_dates and " " in text and (parts := [*calendar_days.parts(blanked(text, spans))]):
         spans = merged(spans + parts)
     done, is_foreign = 0, None
     for at, span in enumerate(spans):
         start, end, label = span
-        written = View(text[start:end]).text
         if span in unchanged or label == "redacted":
             yield _Value(*span, None)
         elif label not in ("date", BIRTH):
-            yield _Value(start, end, label.partition(" ")[0].lower(), written)
+            yield _Value(start, end, label.partition(" ")[0].lower(), View(text[start:end]).text)
         else:
             is_birth = label == BIRTH or calendar_days.is_birth(text, start)
-            is_foreign = not is_english(set(text.split())) if is_foreign is None else is_foreign
+            if is_foreign is None:
+                is_foreign = " " in text and not is_english(set(text.split()))
             room = (done, spans[at + 1][0] if at + 1 < len(spans) else len(text))
             for first, end, day in calendar_days.single_days(text, start, span[1], room):
                 yield _Value(first, end, "date", Mention(View(day).text, is_birth, is_foreign))

@@ -36,7 +36,9 @@ class Timeline:
 
     def add(self, mentions: Sequence[Mention]) -> None:
         """Settle which day each mention names, by all of them together, and label the new days."""
-        new = {one: readings(one.written) for one in mentions if one not in self._days}
+        new = {
+            one: readings(one.written) for one in dict.fromkeys(mentions) if one not in self._days
+        }
         chosen = _chosen(new)
         dated = {one: _day(read, read.year) for one, read in chosen.items() if read.year}
         self._births |= _births(dated)

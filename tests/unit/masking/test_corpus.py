@@ -13,7 +13,12 @@ SHARED = Path(__file__).resolve().parents[4] / "shared"
 @pytest.mark.skipif(not (SHARED / "data").exists(), reason="../shared/data is absent")
 @pytest.mark.parametrize(
     ("corpus", "masked", "kept"),
-    [("masking", 0.97, 0.99), ("masking-forms", 0.97, 0.99), ("names", 0.90, 0.95)],
+    [
+        ("masking", 0.97, 0.99),
+        ("masking-forms", 0.97, 0.99),
+        ("masking-code", 0.95, 0.95),
+        ("names", 0.90, 0.95),
+    ],
 )
 def test_the_labelled_lines_are_masked_and_the_rest_kept(corpus, masked, kept):
     score = runpy.run_path(str(SHARED / "tools" / "score_masking.py"))["score"]

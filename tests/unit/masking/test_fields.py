@@ -153,3 +153,27 @@ def test_no_private_value_of_the_recorded_runs_survives():
     assert [[step["action"] for step in fields["steps"]] for fields in results] == [
         [step["action"] for step in fields["steps"]] for fields in raw
     ]
+
+
+def test_a_products_code_stays_wherever_it_is_repeated_and_an_orders_does_not():
+    fields, found = Masker().mask_fields(
+        {
+            "steps": [
+                {"action": "list_products", "result": '{"Desk Lamp": "6817146515"}'},
+                {"action": "get_order", "result": {"item_id": "2343503231", "id": "7731024556"}},
+                {"action": "list_contacts", "result": '{"Night Shift": "4155550132"}'},
+            ],
+            "output": "Swapped 2343503231 for 6817146515 in 7731024556",
+        }
+    )
+    assert fields["output"] == "Swapped 2343503231 for 6817146515 in [reference]"
+    assert fields["steps"][2]["result"] == '{"Night Shift": "[reference]"}'
+    assert Masker().mask("Never swap 2343503231", found) == "Never swap 2343503231"
+
+
+def test_the_words_of_an_id_stay_in_the_error_that_names_them():
+    methods = {"certificate_4856383": {"source": "certificate", "id": "certificate_4856383"}}
+    error = "Error: certificate cannot be used to update reservation"
+    fields, _ = Masker().mask_fields({"input": json.dumps(methods), "output": error}, numbered=True)
+    assert fields["output"] == error
+    assert fields["input"] == json.dumps(methods).replace("4856383", "[reference 1]")

@@ -31,3 +31,9 @@ def test_json_is_read_alike_as_a_field_and_as_text_within_text(case):
 
     assert not faults(case, as_field)
     assert not faults(case, lambda text: MASKER.mask(json.dumps({"body": text})))
+
+
+def test_code_and_public_codes_stay_and_what_is_private_among_them_does_not():
+    lines = Path(__file__).with_name("code.txt").read_text("utf-8").splitlines()[2:]
+    found = (faults(line.replace("⏎", "\n"), MASKER.mask) for line in lines)
+    assert [fault for fault in found if fault] == []

@@ -36,12 +36,12 @@ def filler(size):
 
 @pytest.mark.parametrize("secret", SECRETS, ids=lambda secret: secret.strip()[:14])
 def test_a_cut_exposes_no_part_of_a_secret_and_loses_neither_end(secret):
-    kept = 8000
+    kept = 4000 * 95 // 100 // 2
     for inside in range(1, len(secret), len(secret) // 5):
-        head = filler(kept - inside) + secret + filler(35_000)
-        tail = filler(35_000) + secret + filler(kept - len(secret) + inside)
+        head = filler(kept - inside) + secret + filler(5000)
+        tail = filler(5000) + secret + filler(kept - len(secret) + inside)
         for text in (head, tail):
-            result = MASKER.mask_fields({"input": text})[0]["input"]
+            result = MASKER.mask_fields({"input": text}, whole_chars=4000)[0]["input"]
             assert cutting.GAP in result
             assert [part for part in SECRETS[secret] if part in result] == []
             assert (result[:100], result[-100:]) == (text[:100], text[-100:])
@@ -83,10 +83,46 @@ def test_the_request_the_errors_the_reasoning_and_the_answer_are_kept():
     assert (fields["input"], fields["output"]) == (request, answer)
     for wanted in ("too little on it", "Split it over two cards", "KeyError: seat"):
         assert wanted in json.dumps(fields["steps"])
-    assert len(json.dumps(fields)) < 50_000
+    assert len(json.dumps(fields)) < 101_000
 
 
 def test_what_is_left_of_a_huge_event_is_not_changed_by_masking_it_again():
     once, _ = MASKER.mask_fields({"input": {f"u{n}@example.com": n for n in range(10_000)}})
     assert 100 < len(once["input"]) < 10_000
     assert MASKER.mask_fields(once)[0] == once
+
+
+def coding_run(steps, lines):
+    def log(step):
+        return "".join(f"token = numpy.lib_{step}_{n}(AttributeError)\n" for n in range(lines))
+
+    return {
+        "input": "Fix the AttributeError in numpy. " + filler(20_000),
+        "context": filler(20_000),
+        "steps": [
+            {"action": "read", "input": "core.py", "result": "ok\n" * 80 + log(n)}
+            for n in range(steps)
+        ]
+        + [{"action": "test", "result": "Error: " + filler(9000)}],
+        "output": "numpy no longer raises AttributeError. " + filler(5000),
+    }
+
+
+def test_an_event_within_the_limit_loses_nothing():
+    run = coding_run(steps=10, lines=100)
+    assert 95_000 < len(json.dumps(run)) < 100_000
+    assert MASKER.mask_fields(run)[0] == run
+
+
+@pytest.mark.parametrize(("steps", "lines"), [(10, 150), (200, 100)])
+def test_past_the_limit_only_the_middle_of_large_answers_goes(steps, lines):
+    run = coding_run(steps, lines)
+    fields, _ = MASKER.mask_fields(run)
+    assert fields | {"steps": None} == run | {"steps": None}
+    assert fields["steps"][-1] == run["steps"][-1]
+    assert [step.get("input") for step in fields["steps"]] == ["core.py"] * steps + [None]
+    head, *_, tail = fields["steps"][0]["result"].split(cutting.GAP)
+    assert run["steps"][0]["result"].startswith(head)
+    assert run["steps"][0]["result"].endswith(tail)
+    assert 90_000 < len(json.dumps(fields, ensure_ascii=False)) < 105_000
+    assert MASKER.mask_fields(fields)[0] == fields

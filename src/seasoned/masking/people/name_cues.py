@@ -18,6 +18,9 @@ _BEFORE = (
     | dict.fromkeys(words("name_cues", "person"), 1.5)
     | dict.fromkeys(words("name_cues", "introduction") | TITLES, CERTAIN)
 )
+_NAMED_THINGS = words("name_cues", "named_thing")
+_NAMESAKES = words("name_cues", "namesakes")
+_TECHNICAL = words("name_cues", "technical")
 _DIRECTIONS = words("name_cues", "direction")
 _ACTS = dict.fromkeys(words("name_cues", "acts"), 1.5)
 _ACTS |= dict.fromkeys(words("name_cues", "only_people"), 2.5)
@@ -31,6 +34,7 @@ _QUOTED_KEY = re.compile(r"""(\w++)\\*+["']: ?\\*+["']$""")
 _MAILBOX = re.compile(r"""["']? ?[<(](?:\0|\S{1,64}@)""")
 _SENTENCE_START = re.compile(r"""(?:^|[.!?:\n"'*>(\[|-])\s*+$""")
 _SPOKEN_TO = re.compile(r", (?:can|could|would|will|please|you|I|do|are|thank)\b|: ")
+_NOUN_AFTER = re.compile(r"(?:'s?)? (\w++)")
 _PRONOUN = re.compile(r"\b(?:[Hh](?:e|is|im|er)|[Ss]he)\b")
 _VERSION = re.compile(r" v?[0-9]{1,3}(?:\.[0-9]|\b(?! ?[-:/0-9]))")
 
@@ -78,12 +82,29 @@ def _is_a_things_name(near: str) -> bool:
     return bool(owner) and keys.names_a_thing(owner[0].removesuffix("'s"))
 
 
+def is_a_tool(text: str, start: int, end: int) -> bool:
+    """Whether it is a tool's name too, and a technical word stands near it: parse with Jackson."""
+    if fold(text[start:end]) not in _NAMESAKES:
+        return False
+    near = f"{text[max(0, start - 2 * _REACH) : start]} {text[end : end + 2 * _REACH]}"
+    return not _TECHNICAL.isdisjoint(re.findall("[a-z]+", near.lower()))
+
+
+def _is_given(name: str) -> bool:
+    kind = dictionary.kind(name)
+    return bool(kind & dictionary.COMMON_GIVEN_NAME) and not kind & dictionary.COMMON_SURNAME
+
+
 def after(text: str, start: int, end: int) -> float:
     if _MAILBOX.match(text, end):
         return 3
     if _VERSION.match(text, end):
         return -1
     points = 0.5 if _PRONOUN.search(text, end, end + 2 * _REACH) else 0.0
+    if (noun := _NOUN_AFTER.match(text, end)) and (
+        noun[1] == "Day" or (noun[1].lower() in _NAMED_THINGS and not _is_given(text[start:end]))
+    ):
+        return -2 if noun[1].islower() else -CERTAIN
     if text.startswith("'s", end):
         return points + 1
     if _SPOKEN_TO.match(text, end) and opens_sentence(text, start):

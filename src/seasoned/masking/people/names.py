@@ -21,6 +21,7 @@ from seasoned.masking.dictionary import (
     NAME,
     PLACE,
     PROPER_NOUN,
+    RARE_WORD,
     SURNAME,
     WORD,
 )
@@ -32,6 +33,8 @@ from seasoned.masking.vocabulary import CURRENCY_CODES, cldr, words
 _ENOUGH = 3.0
 _PARTICLES = words("name_cues", "particles")
 _WEEKDAYS = cldr("weekdays")
+_KEYWORDS = words("code", "keywords")
+_EPONYMS = words("name_cues", "eponyms")
 _ALONE = r"(?![\w@/=]|[.-]\w|\(|'t\b)"
 _CAPITALISED = r"(?:(?:d'|[ae]l-)?\p{Lu}[\p{L}\p{M}]{0,29}+(?:'\p{Lu}\p{L}++|-\p{L}++){0,2}+)"
 _WORD = regex.compile(_CAPITALISED)
@@ -42,6 +45,7 @@ _RUN = regex.compile(
 )
 _LOWER_CASE_WORD = re.compile(rf"(?<![\w@/#$=.-])[^\W\d_]{{2,30}}+{_ALONE}")
 _NEXT_WORD = re.compile(rf"(?:(?<=\b\w)\.)? ([^\W\d_]{{1,30}}+(?:-[^\W\d_]++)?){_ALONE}")
+_ON = re.compile(r"\b(?:[Oo]n|before|after|until|Day,?(?: and| or)?) $")
 _AND = re.compile(r",? (?:and|or|&) |, ")
 _PUNCTUATION = str.maketrans(dict.fromkeys(".,;:!?()\"'", " "))
 _INTRODUCING = frozenset({"name", "surname", "mr", "mrs"})
@@ -124,6 +128,8 @@ def _is_part_of_a_thing(text: str, group: list[_Word], start: int, end: int) -> 
     """Whether the run goes on to make it a place or a company: Los Angeles, Kroll Ratings Ltd."""
     earlier, later = text[start : group[0].start].split(), text[group[-1].end : end].split()
     own = text[group[0].start : group[-1].end]
+    if group[-1].text == "Day" and (len(group) > 2 or _ON.search(text, max(0, start - 30), start)):
+        return name_cues.before(text, group[0].start) < 1
     longer = [f"{word} {own}" for word in earlier[-1:]] + [f"{own} {word}" for word in later[:1]]
     if any(dictionary.kind(phrase) & (PLACE | PROPER_NOUN) for phrase in longer):
         return name_cues.before(text, group[0].start) < 1
@@ -152,13 +158,19 @@ def _may_follow(text: str, group: list[_Word], word: _Word) -> bool:
     if word.text.isupper() and (len(word.text) < 4 and not word.kind & COMMON_GIVEN_NAME):
         return False
     if not word.kind & (COMMON_WORD | PROPER_NOUN):
-        return True
+        # A sentence may open with a rare verb: Reassign Reese Jones.
+        is_word = word.kind == RARE_WORD or (not word.kind and _is_prefixed(folded))
+        return bool(group) or not (is_word and name_cues.opens_sentence(text, word.start))
     if group:
         return bool(word.kind & NAME) or (len(group[-1].text) == 1 and len(group) > 1)
     if word.kind & COMMON_GIVEN_NAME:
         return True
     cue = name_cues.before(text, word.start)
     return cue == name_cues.CERTAIN and (bool(word.kind & NAME) or text[word.start - 2] == ".")
+
+
+def _is_prefixed(word: str) -> bool:
+    return word.startswith(("re", "un")) and len(word) > 6 and bool(_kind(word[2:]) & COMMON_WORD)
 
 
 def _trimmed(group: list[_Word]) -> Iterator[list[_Word]]:
@@ -173,11 +185,18 @@ def _points(text: str, group: list[_Word], english: bool) -> float:
     full = [word for word in group if len(word.text) > 1]
     whole = dictionary.kind(text[start:end])
     english = english and full[0].text[0] < "ɐ"
-    before = name_cues.before(text, start, is_place=bool(whole & PLACE))
+    before = name_cues.before(
+        text, start, is_place=bool(whole & PLACE) and text[end : end + 2] != "'s"
+    )
     after = name_cues.after(text, start, end)
     if before == name_cues.CERTAIN:
         return before
     if whole & PROPER_NOUN or (before == -name_cues.CERTAIN and text[start - 1] == " "):
+        return 0
+    is_uncued = max(before, after) < 1
+    if is_uncued and (
+        name_cues.is_a_tool(text, start, end) or fold(text[start:end]).replace("-", " ") in _EPONYMS
+    ):
         return 0
     if len(group) > 1:
         if whole & PLACE:
@@ -243,6 +262,8 @@ def _in_lower_case(text: str, listed: frozenset[str]) -> Iterator[tuple[int, int
     for match in _LOWER_CASE_WORD.finditer(text):
         word, (start, end) = match[0], match.span()
         if start < done or not word.islower() or (kind := _kind(word)) & COMMON_WORD:
+            continue
+        if word in _KEYWORDS:
             continue
         cue = name_cues.before(text, start, is_place=bool(kind & PLACE))
         if cue < name_cues.CERTAIN and (fold(word) not in listed or cue < 0):

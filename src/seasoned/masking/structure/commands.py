@@ -93,4 +93,4 @@ def _label_of_setting(before: str, name: str, value: _Argument) -> str:
     label = keys.label(name[-keys.LONGEST_KEY :].lstrip("-"), "", value.text, list)
     if label in ("name", "address", "reference") and name.endswith(("username", "address", "ref")):
         return label if " " in value.text else ""
-    return "" if label == keys.AMOUNT else label
+    return "" if label in keys.KEPT else label

@@ -1,7 +1,7 @@
 """What a key, a column's heading or a field's label says about its value."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import lru_cache
 
 from seasoned.masking import dictionary
@@ -9,6 +9,9 @@ from seasoned.masking.view import LABELS, fold
 from seasoned.masking.vocabulary import PARTICLES, roles, roles_before, words
 
 AMOUNT = "amount"
+PUBLIC = "public"
+KEPT = (AMOUNT, PUBLIC)
+"""The labels of values that are to be left alone. A public one also stays where it is repeated."""
 THING = "thing"
 BIRTH = "birth"
 """Shown as `[date]`, but never placed beside other dates."""
@@ -21,6 +24,9 @@ _PERSONAL = words("key_parts", "personal")
 _THING = words("key_parts", "thing")
 _BARE_NAME = words("key_parts", "bare_name")
 _PUBLIC = words("key_parts", "public")
+_CATALOGUE = words("key_parts", "catalogue")
+_CATALOGUE_CODE = words("key_parts", "catalogue_code")
+_TRANSACTION = words("key_parts", "transaction")
 _AMOUNT = words("key_parts", "amount")
 _NOTHING = words("key_parts", "nothing")
 _IMPERSONAL = words("labels", "impersonal")
@@ -36,6 +42,8 @@ _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|(?<=last)4")
 # A masked key says nothing about its value, but `user[password]` does.
 _PLACEHOLDER = re.compile(rf"(?<![^\W_])(?<!\])\[(?:{LABELS})(?: [^\[\]]*)?\]")
 _NUMBER = re.compile(r"-?[0-9]{1,14}(?:[.,][0-9]+)*|-?[0-9]+0000")
+_PRICE = re.compile(r"[-+]?[$€£¥₹] ?[0-9][0-9.,]{0,14}")
+_PUBLIC_CODE = re.compile(r"(?![0-9]{15})[A-Za-z0-9][\w.-]{0,22}|[0-9a-f]{40}")
 _CODELIKE = re.compile(r"\S*[0-9]\S*|[A-Z]{5,}")
 _UNSPACED_SENTENCE = re.compile("[一-鿿]{6}|[ぁ-ん]{4}|[가-힣]{5}|[。？！?!؟।]")
 _SCHEME = re.compile(r"(?:Bearer|Basic|[Tt]oken) [a-z]{8,}")
@@ -50,12 +58,12 @@ def _parts(key: str) -> tuple[str, ...]:
     return tuple(fold(part) for part in _PART.findall(_PLACEHOLDER.sub("", key)))
 
 
-def _among(word: str, known: Iterable[str]) -> str:
+def _among(word: str, known: Container[str]) -> str:
     """The word as the list has it, in the singular, or nothing."""
-    return next(
-        (form for form in (word, word.removesuffix("s"), word.removesuffix("es")) if form in known),
-        "",
-    )
+    if word in known:
+        return word
+    singular = word[:-1] if word[:-1] in known else word.removesuffix("es")
+    return singular if word[-1:] == "s" and singular in known else ""
 
 
 def _mentions(key: str, known: frozenset[str]) -> bool:
@@ -99,9 +107,15 @@ def is_plain_wording(value: str) -> bool:
 @lru_cache(maxsize=4096)
 def meaning(key: str) -> str:
     """A label, `amount`, or a doubt that the value settles: `name?`, `person?`, `code?`."""
-    parts = _parts(key)
+    return _meaning(_parts(key))
+
+
+@lru_cache(maxsize=4096)
+def _meaning(parts: tuple[str, ...]) -> str:
     if len(parts) > 1 and parts[-1] in ("line", "value", "list", "text") and parts[-2] in _LABELS:
         parts = parts[:-1]
+    if parts and _is_catalogued(parts):
+        return PUBLIC
     if not parts or (len(parts) > 1 and parts[-2] in _PUBLIC and parts[-1] not in _AMOUNT):
         return ""
     last, pair = parts[-1], "".join(parts[-2:])
@@ -125,6 +139,12 @@ def meaning(key: str) -> str:
     return "code?" if last == "key" or roles_before(last) in (("reference",), ("card",)) else ""
 
 
+def _is_catalogued(parts: tuple[str, ...]) -> bool:
+    """`product_id` and `sku`, but not `order_item_id`."""
+    is_marked = len(parts) > 1 and parts[-2] in _CATALOGUE and _among(parts[-1], _MARKERS | {"id"})
+    return bool(is_marked or _among(parts[-1], _CATALOGUE_CODE)) and _TRANSACTION.isdisjoint(parts)
+
+
 def inherited(key: str, outer: str) -> str:
     """The key that speaks for what an object or a list holds."""
     return outer if meaning(outer) in ("address", "name") else key[:LONGEST_KEY]
@@ -139,8 +159,13 @@ def label(key: str, outer: str, value: str, siblings: Callable[[], Iterable[str]
     if not meant and around in ("address", "name", "name?", AMOUNT) and key not in _DESCRIPTIVE:
         meant = around if around != "name?" or key in ("first", "last", "given", "family") else ""
         meant = meant.rstrip("?")
-    if not meant or not any(map(str.isalnum, value)) or value.lower() in _NOTHING:
+    if key in ("id", "code") and _among(outer.lower(), ("product", "variant", "error")):
+        meant = PUBLIC
+    is_symbols = meant == "credential" and len(set(value)) > 3 and " " not in value
+    if not meant or not (is_symbols or any(map(str.isalnum, value))) or value.lower() in _NOTHING:
         return ""
+    if meant != "credential" and _PRICE.fullmatch(value):
+        return AMOUNT
     return _settled(meant, key, outer, value, siblings)
 
 
@@ -150,6 +175,8 @@ def _settled(
     match meant:
         case "amount":
             return AMOUNT if _NUMBER.fullmatch(value) else ""
+        case "public":
+            return PUBLIC if _PUBLIC_CODE.fullmatch(value) and any(map(str.isdigit, value)) else ""
         case "name?":
             return (
                 "name" if meaning(outer) == "address" or _is_person(outer, value, siblings) else ""

@@ -105,7 +105,10 @@ def label(text: str, start: int, end: int, cue: Cue) -> str | None:
         return None
     if _is_plain(run, groups, size):
         return None
-    return _by_form(run, groups, "")
+    by_form = _by_form(run, groups, "")
+    # Under a key that says nothing of phones, bare digits are more often an id.
+    is_datum = text[start - 1 : start] == '"' == text[end : end + 1] and run.isdigit()
+    return "reference" if by_form == "phone" and is_datum and run[0] != "0" else by_form
 
 
 def _is_status(text: str, start: int, run: str) -> bool:

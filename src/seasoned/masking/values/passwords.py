@@ -6,7 +6,7 @@ from itertools import groupby, islice
 
 from seasoned.masking import dictionary
 from seasoned.masking.people.name_cues import is_english
-from seasoned.masking.values import infrastructure
+from seasoned.masking.values import public_codes
 from seasoned.masking.values.codes import is_measure
 from seasoned.masking.values.cues import counts_something
 from seasoned.masking.view import BLANK, CASED, INLINE_TAG, UNSPACED, Span, fold, lowered
@@ -112,7 +112,7 @@ def _announced(text: str, start: int, cue: str) -> list[tuple[int, int]]:
     # A command's flag takes the next word, and a Latin word stands out in another script.
     lead = "=" if text.endswith("--", 0, start) else "is" if cue[0] > "ɐ" else ""
     before = _given_first(text, start, end, _KINDS[cue])
-    return [span for span in (before, _value(text, end, _KINDS[cue], lead, bool(changed))) if span]
+    return [span for span in (before, _value(text, end, cue, lead, bool(changed))) if span]
 
 
 def _given_first(text: str, start: int, end: int, kind: str) -> tuple[int, int] | None:
@@ -123,11 +123,12 @@ def _given_first(text: str, start: int, end: int, kind: str) -> tuple[int, int] 
     return given.span(1) if given and _is_secret(given[1], kind, close=False) else None
 
 
-def _value(text: str, place: int, kind: str, lead: str, changed: bool) -> tuple[int, int] | None:
+def _value(text: str, place: int, cue: str, lead: str, changed: bool) -> tuple[int, int] | None:
     """The first thing after the cue, within its sentence, that looks like what it announces.
 
     `lead` is how the last piece introduced the next: by `=`, `:`, a word such as "is", or not.
     """
+    kind = _KINDS[cue]
     pieces = islice(_PIECE.finditer(text, place, place + 400), _REACH[kind])
     for distance, piece in enumerate(pieces):
         close = bool(lead) or not distance
@@ -142,7 +143,7 @@ def _value(text: str, place: int, kind: str, lead: str, changed: bool) -> tuple[
         word = bare[1] if bare else ""
         start = piece.start() + (bare.start(1) if bare else 0)
         end = start + len(word)
-        if _VERSION.fullmatch(word) or (not close and infrastructure.is_one(word)):
+        if _VERSION.fullmatch(word) or (not close and public_codes.is_host(word)):
             return None
         if _is_secret(word, kind, close):
             return None if word.isdigit() and counts_something(text, end) else (start, end)
@@ -154,6 +155,8 @@ def _value(text: str, place: int, kind: str, lead: str, changed: bool) -> tuple[
             return start, end
         if (is_next and BLANK in word) or _ends_the_search(piece[0], word, kind, lead):
             return None
+        if word.lower() == cue or (is_unspaced(cue[0]) and cue in word):
+            return None  # The search goes on from that cue.
         lead = _lead(piece[0], distance, changed) or ("" if word else lead)
     return None
 
