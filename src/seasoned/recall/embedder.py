@@ -24,6 +24,8 @@ _SCRIPTS = {"zh": r"\p{Han}\p{Hiragana}\p{Katakana}", "ru": r"\p{Cyrillic}"}
 _TRANSLATION_FLOOR = 0.3
 # A text is in another language if this much of its vector only tells its language.
 _FOREIGN_SHARE = 0.42
+_CHANCE = 0.081  # the standard deviation of unrelated texts' similarity, with the default model
+_SHORTEST_QUERY = 0.75
 _LETTER = regex.compile(r"\p{L}")
 _MAX_CHARACTERS = 2000
 
@@ -57,6 +59,11 @@ class Embedder:
         # A very narrow model has no dimensions to spare.
         self._languages = directions[sizes > 1e-3][: samples.shape[1] // 16]
 
+        # Where unrelated texts come closer by chance than ranking allows for, queries count less.
+        unrelated = self._meaning(unit(english - self._centre))
+        chance = float((unrelated @ unrelated.T)[np.triu_indices(len(english), 1)].std())
+        self._query_length = max(_CHANCE / max(chance, _CHANCE), _SHORTEST_QUERY)
+
         # A model reads a script if it puts translations near their originals.
         meanings = unit(others - others.mean(axis=1, keepdims=True))
         agreement = (meanings * unit(originals - originals.mean(axis=0))).sum(axis=2).mean(axis=1)
@@ -87,7 +94,7 @@ class Embedder:
             np.linalg.norm(self._languages @ centred) > _FOREIGN_SHARE
             or foreign_stop_words(words(readable))
         )
-        return Search(text, self._meaning(centred), understood)
+        return Search(text, self._query_length * self._meaning(centred), understood)
 
     def _meaning(self, centred: Vectors) -> Vectors:
         return unit(centred - (centred @ self._languages.T) @ self._languages)

@@ -53,7 +53,7 @@ class Handler(BaseHTTPRequestHandler):
             return self.answer(400, b"accepted values are base64")
         # As in many real models, all vectors have much in common.
         rows = [
-            5 + np.random.default_rng(zlib.crc32(text.encode())).normal(size=256)
+            5 + np.random.default_rng(zlib.crc32(text.encode())).normal(size=self.server.width)
             for text in body["input"]
         ]
         data = [{"index": at, "embedding": row.tolist()} for at, row in enumerate(rows)]
@@ -87,7 +87,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.fault = [], None
+        server.requests, server.fault, server.width = [], None, 256
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
@@ -207,6 +207,13 @@ async def test_queries_and_other_texts_get_their_own_prefixes(server):
     sent = [body["input"] for *_, body in server.requests[-2:]]
     assert sent == [["passage: refund"], ["query: refund"]]
     assert embedder.name != plain.name
+
+
+@pytest.mark.parametrize(("width", "length"), [(256, 1), (64, 0.75)])
+async def test_a_query_counts_less_where_unrelated_texts_come_closer(server, width, length):
+    server.width = width
+    search = await (await remote(server.url)).embed_query("refund")
+    assert np.linalg.norm(search.vector) == pytest.approx(length, abs=1e-4)
 
 
 async def test_what_all_of_a_models_vectors_share_is_taken_out(server):
