@@ -24,6 +24,7 @@ _CASE_DISCOUNT = 0.045
 _LEXICAL_BONUS = 0.1
 # A misspelt or rare word embeds badly, so a query whose terms are nearly all there passes anyway.
 _DOUBT_OF_TERMS_ALONE = 0.3
+# In a language that the model does not know, similarity counts less, and a kind's name is enough.
 _TRUST_IF_NOT_UNDERSTOOD = 0.8
 # A query with more terms than this tells a story, and no document will hold most of it.
 _SHORT_QUERY = 3.0
@@ -108,6 +109,7 @@ class Evidence:
         dense = np.maximum(self.subject, np.maximum(self.centroid, self.nearest) - self._discount)
         if not self.understood:
             dense = np.where(self.matched > 0, _TRUST_IF_NOT_UNDERSTOOD * dense, 0)
+            dense[self.kind_coverage == 1] = 1
         return np.asarray((dense > self._floor) | self._by_terms)
 
     def closeness(self) -> Vectors:
