@@ -23,12 +23,12 @@ class Completion:
     def prompt_was_cut(self, sent: int) -> bool:
         """Ollama cuts a prompt to its context with no error. Only the token count shows it.
 
-        `sent` is an estimate, so the count must be far below it, or below it and a context's size.
+        `sent` is an estimate, so the count must be far below it, or be the size of a context.
         """
         if not (self.from_ollama and (read := self.prompt_tokens)):
             return False
         at_a_limit = any(abs(read - 2**power) <= 2 for power in range(10, 18))
-        return read < sent * (0.95 if at_a_limit else 0.45)
+        return read < sent * (1.15 if at_a_limit else 0.45)
 
 
 def read_body(raw: bytes) -> Any:
