@@ -12,7 +12,7 @@ from seasoned.domain.fields import DEFAULT_TENANT
 from seasoned.settings import Settings, load
 
 if TYPE_CHECKING:
-    from seasoned.admin.privacy import Reworded
+    from seasoned.admin.redaction import Redacted
 
 app = typer.Typer()
 
@@ -81,12 +81,12 @@ def redact(
     as_json: AsJson = False,
 ) -> None:
     """Mask a text in what is stored and in all that comes later."""
-    from seasoned.admin import privacy
+    from seasoned.admin import redaction
 
     text = _given(text)
     _make_sure(f"Redact this text in {_tenants(tenant)}?", yes or dry_run)
     done = direct.with_context(
-        lambda context: privacy.redact(context, text, direct.user(), tenant, dry_run=dry_run),
+        lambda context: redaction.redact(context, text, direct.user(), tenant, dry_run=dry_run),
         read_only=dry_run,
     )
     if as_json:
@@ -108,13 +108,13 @@ def remask(
     as_json: AsJson = False,
 ) -> None:
     """Mask what is stored again, by today's rules and the roster's."""
-    from seasoned.admin import privacy
+    from seasoned.admin import redaction
 
     if load(Settings).config is None:
         complain("SEASONED_CONFIG is not set: no roster's patterns, exceptions or names apply")
     _make_sure(f"Mask the stored text of {_tenants(tenant)} again?", yes or dry_run)
     done = direct.with_context(
-        lambda context: privacy.remask(context, direct.user(), tenant, dry_run=dry_run),
+        lambda context: redaction.remask(context, direct.user(), tenant, dry_run=dry_run),
         read_only=dry_run,
     )
     if as_json:
@@ -130,7 +130,7 @@ def _tenants(tenant: str | None) -> str:
     return f"tenant {tenant!r}" if tenant else "every tenant"
 
 
-def _where(done: "Reworded") -> str:
+def _where(done: "Redacted") -> str:
     plans = f", in {counted(done.planned, 'planned verdict')}" if done.planned else ""
     deferred = counted(done.deferred, "deferred event")
     return f"the experience of {counted(done.agents, 'agent')}{plans} and in {deferred}"
@@ -143,10 +143,10 @@ def erase(
     as_json: AsJson = False,
 ) -> None:
     """Remove a tenant: its episodes, record, deferred events, spend and tokens."""
-    from seasoned.admin import privacy
+    from seasoned.admin import redaction
 
     _make_sure(f"Erase the tenant {tenant!r}?", yes)
-    removed = direct.with_context(lambda context: privacy.erase(context, tenant, direct.user()))
+    removed = direct.with_context(lambda context: redaction.erase(context, tenant, direct.user()))
     if as_json:
         print_json({"tenant": tenant, **removed})
         return

@@ -16,7 +16,7 @@ from seasoned.settings import Settings, load
 
 if TYPE_CHECKING:
     from seasoned.context import Context
-    from seasoned.replay.differences import Differences, LessonState
+    from seasoned.domain.differences import Differences, LessonState
     from seasoned.replay.planning import Planned
     from seasoned.replay.scanning import Scope
 
@@ -74,9 +74,9 @@ def _estimate(scope: "Scope", as_json: bool) -> None:
 
 
 def _plan(scope: "Scope", undo_blame: bool, as_json: bool) -> None:
+    from seasoned.domain.differences import Differences
     from seasoned.ingest.judges import Judges
     from seasoned.replay.applying import preview
-    from seasoned.replay.differences import Differences
     from seasoned.replay.planning import Planner
 
     async def work(context: "Context") -> tuple["Planned", Differences]:
@@ -92,7 +92,7 @@ def _plan(scope: "Scope", undo_blame: bool, as_json: bool) -> None:
         print_json(dict(planned) | dict(changes))
     else:
         if planned.complete:
-            _show(changes)
+            show_differences(changes)
         if planned.resumed:
             say(f"Went on after {counted(planned.resumed, 'event')} judged in an earlier run.")
         cost = f"{counted(planned.model_calls, 'model call')} and {planned.tokens:,} tokens"
@@ -133,40 +133,20 @@ def _apply(plan: str, undo_blame: bool, as_json: bool) -> None:
     elif applied.already_applied:
         say(f"Plan {plan} was applied before; nothing changed.")
     else:
-        _show(applied)
+        show_differences(applied)
         say(f"Applied plan {plan} to {counted(applied.events, 'event')}.")
 
 
-def _show(differences: "Differences") -> None:
+def show_differences(differences: "Differences") -> None:
     def told(one: "LessonState | None") -> str:
-        return f"{one.text} [{one.review}, seen {one.seen:,}]" if one else "(none)"
+        held = f", held as {one.held}" if one and one.held else ""
+        return f"{one.text} [{one.review}{held}, seen {one.seen:,}]" if one else "(none)"
 
     if lessons := differences.lessons:
         rows = [(c.tenant, c.agent, c.kind, told(c.before), told(c.after)) for c in lessons]
         table(["tenant", "agent", "kind", "before", "after"], rows)
     episodes = counted(len(differences.changes), "episode")
     say(f"{counted(len(lessons), 'lesson')} and {episodes} with a change.")
-
-
-@app.command(rich_help_panel="Operate")
-def recover(
-    apply: Annotated[bool, typer.Option("--apply", help="Without it, nothing changes.")] = False,
-    tenant: Annotated[str | None, typer.Option(help="Only this tenant.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """After an upgrade, bring back the lessons that storage format 1 overwrote."""
-    from seasoned.replay import recovery
-
-    found = direct.with_context(
-        lambda context: recovery.recover(context, tenant, direct.user(), apply=apply),
-        read_only=not apply,
-    )
-    if as_json:
-        print_json(found)
-        return
-    _show(found)
-    if found.lessons and not apply:
-        say("Nothing has changed yet. To bring them back: seasoned recover --apply")
 
 
 def _say_left(left: Mapping[str, int]) -> None:

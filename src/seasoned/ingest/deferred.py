@@ -46,7 +46,7 @@ class Drainer:
         return model is not None and self._judges.model(model).breaker.remaining(queue) > 0
 
     async def _drain(self, queue: str, model: str | None) -> None:
-        lease, queues = Lease(self._database, "lane", queue), self._queues_of[model]
+        lease, queues = Lease(self._database, "queue", queue), self._queues_of[model]
         try:
             async with queues.turn():
                 if await lease.take():

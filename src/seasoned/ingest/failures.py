@@ -1,14 +1,16 @@
-"""Events that fail before they have an envelope, and the cause of one that breaks later."""
+"""Events that fail before they enter the pipeline, and the cause of one that breaks later."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import structlog
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from seasoned.domain.decoding import Delivery
-from seasoned.store import events
-from seasoned.store.database import Database
-from seasoned.store.events import EventRow
+from seasoned.domain.decoding import Delivery, InvalidEvent
+from seasoned.store import agents, events
+from seasoned.store.database import Connection, Database
+from seasoned.store.events import EventKey, EventRow
 from seasoned.telemetry import metrics
 
 _log = structlog.get_logger()
@@ -17,7 +19,7 @@ _log = structlog.get_logger()
 class _Remains(BaseModel):
     """As much of a deferred event as it takes to fail it."""
 
-    row: EventRow = Field(validation_alias="fate")
+    row: EventRow
 
 
 def logged(event: EventRow | Delivery, error: Exception) -> str:
@@ -33,7 +35,10 @@ def unreadable_key(database: Database, delivery: Delivery) -> str:
     return database.hash("unreadable", *map(str, parts))
 
 
-async def unreadable(database: Database, delivery: Delivery, cause: str) -> None:
+async def unreadable(
+    database: Database, delivery: Delivery, cause: str, invalid: Sequence[InvalidEvent]
+) -> None:
+    """Fail the message under its event's id if that can be read and has no better state yet."""
     row = EventRow(
         key=unreadable_key(database, delivery),
         type=delivery.type,
@@ -48,18 +53,32 @@ async def unreadable(database: Database, delivery: Delivery, cause: str) -> None
     _log.warning(
         "event_unreadable", cause=cause, topic=row.topic, partition=row.partition, offset=row.offset
     )
-    await _store(database, row)
+    for named in (one.event for one in invalid[:1]):
+        key = database.event_key(named.tenant, named.type, named.id)
+        async with database.transaction() as connection:
+            asked = EventKey(key, named.tenant, named.agent, None)
+            (stored,) = await events.look_up(connection, [asked])
+            erased = stored.erased_at and row.time <= stored.erased_at
+            again = stored.reason == "unreadable" and stored.stored_for == stored.agent_id
+            if not erased and (stored.state is None or again):
+                id = stored.agent_id or await agents.create(connection, named.tenant, named.agent)
+                own = replace(row, key=key, type=named.type, tenant=named.tenant)
+                await _store(connection, own, id)
+                return
+            if stored.position == row.position:
+                return
+    async with database.transaction() as connection:
+        await _store(connection, row)
 
 
 async def outdated(database: Database, payload: str, error: Exception) -> None:
     """Fail a deferred event that this version cannot read."""
     row = _Remains.model_validate_json(payload).row
-    row.state, row.reason, row.cause = "failed", "internal_error", logged(row, error)
-    await _store(database, row)
+    row = replace(row, state="failed", reason="internal_error", cause=logged(row, error))
+    async with database.transaction() as connection:
+        await _store(connection, row)
 
 
-async def _store(database: Database, row: EventRow) -> None:
-    async with database.pool.acquire() as connection, connection.transaction():
-        claimed = await events.claim(connection, [(row, None)])
-    if claimed:
+async def _store(connection: Connection, row: EventRow, agent_id: int | None = None) -> None:
+    if await events.claim(connection, [(row, agent_id)]):
         metrics.EVENTS.labels(row.state, row.reason).inc()

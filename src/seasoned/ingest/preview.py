@@ -3,23 +3,25 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import cast
+from typing import Self, cast
 
+from cachetools import LRUCache
 from pydantic import BaseModel
 
 from seasoned.context import Context
 from seasoned.domain.admission import named_kind
-from seasoned.domain.events import Event, Feedback, Reply
-from seasoned.domain.fields import Outcome
-from seasoned.domain.record import Filing
+from seasoned.domain.events import Event, Feedback, Reply, Work
+from seasoned.domain.fields import Basis, Outcome
+from seasoned.domain.learning import Learning
 from seasoned.domain.roster import Roster
-from seasoned.domain.teaching import Citation, excerpt
+from seasoned.domain.teaching import Citation, EarlierWork, MaskedEvent, excerpt
 from seasoned.domain.words import normal_kind
-from seasoned.ingest.duplicates import is_mended
-from seasoned.ingest.envelope import Envelope
-from seasoned.ingest.judges import Judges, Model, Verdict
-from seasoned.ingest.pipeline import Pipeline, admit_envelope
+from seasoned.ingest.duplicates import is_resubmitted
+from seasoned.ingest.judges import Judged, Judges, Model, Question
+from seasoned.ingest.masked_event import as_kept
+from seasoned.ingest.pipeline import Pipeline, admitted
 from seasoned.ingest.scheduler import Scheduler
+from seasoned.ingest.values import Cost, Ending, Identified, Received, Result
 from seasoned.judge import Answer, Endpoint, Judge, Usage
 from seasoned.judge.answers import FREE, V
 from seasoned.judge.prompts import Prompt
@@ -28,10 +30,19 @@ from seasoned.settings import Settings
 from seasoned.store.database import Database, Pool, Reader
 from seasoned.store.events import EventContext, EventRow
 
+_RUNS_KEPT = 500
+
+
+@dataclass(frozen=True, slots=True)
+class KeptLesson:
+    text: str
+    basis: Basis
+    tools: tuple[str, ...]
+
 
 @dataclass(frozen=True, slots=True)
 class Kept:
-    """The text that one agent's record would hold."""
+    """The text that one agent's record would hold. `lesson` is the first of `lessons`."""
 
     agent: str
     kind: str | None
@@ -39,6 +50,16 @@ class Kept:
     lesson: str | None = None
     steps: tuple[str, ...] = ()
     case: str | None = None
+    cause: str | None = None
+    lessons: tuple[KeptLesson, ...] = ()
+
+    @classmethod
+    def of(cls, agent: str, learning: Learning) -> Self:
+        work = learning.work
+        lessons = tuple(KeptLesson(t.text, t.basis, t.tools) for t in learning.teachings if t.text)
+        first = lessons[0].text if lessons else None
+        told = work.outcome, first, work.steps, work.case, work.cause, lessons
+        return cls(agent, work.kind or None, *told)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,45 +87,38 @@ class Previewer:
         self._pipeline = Pipeline(self._context, self._judges, Scheduler(None), _States(roster))
 
     async def preview(self, event: Event) -> Preview:
-        envelope = Envelope.of(self._context.database, event)
         self._judge.start(sends=self._judged)
-        await self._pipeline.process(envelope)
-        if not envelope.claimed:
+        result = await self._pipeline.process(Received.of(self._context.database, event))
+        if result is None:
             return Preview(event)
-        prompt, verdict, kept = self._judge.prompt, self._judge.verdict, self._kept(envelope)
-        kind = envelope.masked.kind if envelope.masker else normal_kind(named_kind(event) or "")
+        prompt, verdict, kept = self._judge.prompt, self._judge.verdict, self._kept(result)
+        kind = result.masked.event.kind if result.masked else normal_kind(named_kind(event) or "")
         kind = (kept[0].kind if kept else kind) or None
-        model = envelope.admitted.model if prompt else None
-        if envelope.row.reason == "no_model":
-            prompt = await self._prompt_with_a_model(envelope)
-        return Preview(event, envelope.row, kind, model, prompt, verdict, envelope.usage, kept)
+        model = result.of.admitted.model if prompt else None
+        if result.ending.reason == "no_model":
+            prompt = await self._prompt_with_a_model(result.of)
+        return Preview(event, result.row, kind, model, prompt, verdict, result.cost.usage, kept)
 
-    async def _prompt_with_a_model(self, skipped: Envelope) -> str | None:
+    async def _prompt_with_a_model(self, skipped: Identified) -> str | None:
         """People look at what would be sent before they name a model to send it to."""
-        envelope = Envelope.of(self._context.database, skipped.event)
-        envelope.note(skipped.stored)
         self._judge.start(sends=False)
-        if not admit_envelope(envelope, self._context.roster, "any"):
-            await self._pipeline.mask(envelope)
-            await self._judges.ask(self._judges.model("any"), envelope, Citation())
+        if not (one := admitted(skipped, self._context.roster, "any")).skip:
+            question = await self._pipeline.question(one, await self._pipeline.mask(one))
+            await self._judges.ask(self._judges.model("any"), question)
         return self._judge.prompt
 
-    def _kept(self, envelope: Envelope) -> list[Kept]:
+    def _kept(self, result: Result) -> list[Kept]:
         """Until the judge has answered, there is no outcome and no lesson."""
-        taught, roster = envelope.taught, self._context.roster
-        filings = (envelope.agent, taught.filing), (envelope.asker or "", taught.refusal)
-        kept = [
-            Kept(agent, one.kind or None, one.outcome, one.lesson, one.steps, one.case)
-            for agent, one in filings
-            if one
-        ]
-        if self._judge.verdict or not self._judge.prompt or envelope.row.state != "filed":
+        one, taught, masked, roster = result.of, result.taught, result.masked, self._context.roster
+        learned = (one.agent, taught.own), (one.asker or "", taught.refusal)
+        kept = [Kept.of(agent, learning) for agent, learning in learned if learning]
+        if self._judge.verdict or not self._judge.prompt or result.ending.state != "filed":
             return kept
-        if isinstance(reply := envelope.kept().event, Reply):
-            keeps_case = roster.cases_of(roster.agent(envelope.stored.agent)) == "excerpt"
+        if masked and isinstance(reply := as_kept(masked.event.event, masked.masker), Reply):
+            keeps_case = roster.cases_of(roster.agent(one.stored.agent)) == "excerpt"
             case = excerpt(reply.question) if keeps_case else None
-            return [Kept(envelope.agent, envelope.masked.kind, case=case)]
-        return [replace(one, outcome=None, lesson=None) for one in kept]
+            return [Kept(one.agent, masked.event.kind, case=case)]
+        return [replace(each, outcome=None, lesson=None, lessons=()) for each in kept]
 
     async def aclose(self) -> None:
         await self._judge.aclose()
@@ -151,12 +165,12 @@ class _Judges(Judges):
         super().__init__(context)
         self.judge = judge
 
-    async def ask(self, model: Model, envelope: Envelope, citation: Citation) -> Verdict:
+    async def ask(self, model: Model, question: Question, timeouts: int = 0) -> Judged:
         """With no verdict, the pipeline keeps what it would keep whatever the verdict is."""
         try:
-            return await super().ask(model, envelope, citation)
+            return await super().ask(model, question, timeouts)
         except _NotSent:
-            return None
+            return Judged(None, Cost())
 
 
 class _States:
@@ -169,38 +183,45 @@ class _States:
             for name in (current, *agent.formerly)
         }
         self._states: dict[str, EventContext] = {}
-        self._work: dict[tuple[str, str], Filing] = {}  # by agent, and key or ticket
+        self._work: dict[tuple[str, str], EarlierWork] = {}  # by agent, and key or ticket
+        self._runs = LRUCache[str, Work](_RUNS_KEPT)
 
-    async def look_up(self, envelope: Envelope) -> bool:
-        key = envelope.key
+    async def identify(self, received: Received) -> Identified | None:
+        key = received.key
         agent, asker = (
             self._names.get(one, [one]) if one else [] for one in (key.agent, key.asker)
         )
         new = EventContext(None, None, None, None, agent, asker, False, None, 0)
-        envelope.note(self._states.get(key.key, new)._replace(agent=agent, asker=asker))
-        return envelope.stored.state in (None, "deferred") or is_mended(envelope)
+        one = Identified(
+            received, self._states.get(key.key, new)._replace(agent=agent, asker=asker)
+        )
+        return one if one.stored.state in (None, "deferred") or is_resubmitted(one) else None
 
-    async def holds_back(self, envelope: Envelope) -> bool:
-        return False
+    async def hold(self, one: Identified) -> None:
+        pass
 
-    async def shown_lessons(self, envelope: Envelope) -> Citation:
-        masked = envelope.masked
+    async def cite(self, one: Identified, masked: MaskedEvent) -> Citation:
         if not isinstance(masked.event, Feedback):
             return Citation()
-        return Citation(work=self._work.get((envelope.agent, masked.run or masked.ticket or "")))
+        return Citation(work=self._work.get((one.agent, masked.run or masked.ticket or "")))
 
-    async def lacks_work(self, envelope: Envelope) -> None:
-        envelope.defer("work_not_seen", wait=0)
+    async def run_of(self, event: str) -> Work | None:
+        return self._runs.get(event)
 
-    async def waits_for_model(self, envelope: Envelope, attempts: int) -> bool:
-        return False
+    async def without_work(self, one: Identified) -> Ending:
+        return Ending("deferred", "work_not_seen")
 
-    async def file(self, envelope: Envelope) -> bool:
-        if envelope.row.reason == "no_model" and envelope.admitted.model:  # It was not asked.
-            envelope.teach(replace(envelope.taught, skip=None))
-        row, filing = envelope.row, envelope.taught.filing
-        envelope.claimed = True
-        self._states[row.key] = envelope.stored._replace(state=row.state, reason=row.reason)
-        if filing and row.type in ("run-result", "ticket-closed"):
-            self._work |= {(envelope.agent, key): filing for key in (row.key, row.ticket) if key}
-        return True
+    def pause_before(self, attempt: int, ending: Ending) -> None:
+        pass
+
+    async def file(self, result: Result) -> Result:
+        one, own = result.of, result.taught.own
+        if result.ending.reason == "no_model" and one.admitted.model:  # It was not asked.
+            result = replace(result, ending=Ending("filed"))
+        row = result.row
+        self._states[row.key] = one.stored._replace(state=row.state, reason=row.reason)
+        if own and isinstance(one.event, Work):
+            work = EarlierWork(own.work, tuple(t.text for t in own.teachings if t.text))
+            self._work |= {(one.agent, key): work for key in (row.key, row.ticket) if key}
+            self._runs[row.key] = one.event
+        return result

@@ -29,19 +29,21 @@ class SimilarLessons:
     def __init__(self) -> None:
         self.lessons: dict[str, Lesson] = {}
         self._holders: defaultdict[str, set[str]] = defaultdict(set)
+        self._texts: dict[str, tuple[str, ...]] = {}
         self._terms: dict[str, tuple[str, ...]] = {}
         self._unindexed: set[str] = set()
 
     def put(self, lesson: Lesson) -> None:
-        old = self.lessons.get(lesson.id)
-        if not old or (old.text, old.cases) != (lesson.text, lesson.cases):
+        if self._texts.get(lesson.id) != (texts := (lesson.text or "", *lesson.cases[-_CASES:])):
             self.remove(lesson.id)
+            self._texts[lesson.id] = texts
             self._unindexed.add(lesson.id)
         self.lessons.pop(lesson.id, None)
         self.lessons[lesson.id] = lesson
 
     def remove(self, id: str) -> None:
         self.lessons.pop(id, None)
+        self._texts.pop(id, None)
         self._unindexed.discard(id)
         for term in self._terms.pop(id, ()):
             self._holders[term].discard(id)
@@ -63,11 +65,10 @@ class SimilarLessons:
 
     def _scores(self, text: str) -> dict[str, float]:
         while self._unindexed:
-            lesson = self.lessons[self._unindexed.pop()]
-            own = terms("\n".join([lesson.text or "", *lesson.cases[-_CASES:]]))
-            self._terms[lesson.id] = tuple(own)
-            for term in own:
-                self._holders[term].add(lesson.id)
+            id = self._unindexed.pop()
+            self._terms[id] = tuple(terms("\n".join(self._texts[id])))
+            for term in self._terms[id]:
+                self._holders[term].add(id)
         shared: defaultdict[str, float] = defaultdict(float)
         for term in terms(text[:_MAX_QUERY_CHARS]):
             if 0 < len(holders := self._holders.get(term, ())) <= _COMMON:

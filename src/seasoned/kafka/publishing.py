@@ -13,6 +13,9 @@ from seasoned.domain.events import Event
 from seasoned.kafka.topics import event_topic
 from seasoned.settings import KafkaSettings
 
+TOKEN_HEADER = "seasoned-token"
+"""Holds the name of the token that an event came by, if it came over HTTP."""
+
 
 async def send_event(
     producer: AIOKafkaProducer,

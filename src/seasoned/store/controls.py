@@ -41,12 +41,18 @@ async def deferred_payloads(reader: Reader, tenant: str | None) -> AsyncIterator
         last = rows[-1]["key"]
 
 
-async def reword_deferred(writer: Reader, key: str, payload: str) -> None:
-    await writer.execute(_SQL["reword_deferred"], key, payload)
+async def rewrite_deferred(writer: Reader, key: str, payload: str) -> None:
+    await writer.execute(_SQL["rewrite_deferred"], key, payload)
+
+
+async def order_erasure(writer: Reader, tenant: str) -> None:
+    """From now on, nothing that the tenant has published so far is filed."""
+    await writer.execute(_SQL["order_erasure"], tenant)
 
 
 async def erase(connection: Connection, tenant: str) -> dict[str, int]:
     """Returns how many agents, episodes and events the tenant had."""
+    await connection.execute(_SQL["lock_tenant"], tenant, timeout=SLOW_TIMEOUT)
     (row,) = await connection.fetch(_SQL["erase"], tenant, timeout=SLOW_TIMEOUT)
     return dict(row)
 

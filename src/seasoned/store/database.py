@@ -1,5 +1,6 @@
 """The database: its salted hash, its transactions, and which of its errors are outages."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from hashlib import blake2b
@@ -23,6 +24,14 @@ __all__ = [
     "open_pool",
     "queries",
 ]
+
+_WRITING = 0x5EA50
+_WRITERS = """
+SELECT array_agg(virtualtransaction) FROM pg_locks
+WHERE locktype = 'advisory' AND classid = 0 AND objid::bigint = $1 AND objsubid = 1
+  AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+  AND ($2::text[] IS NULL OR virtualtransaction = ANY($2))
+"""
 
 # SQLSTATE classes and codes that no single event causes.
 _OUTAGES = (
@@ -78,16 +87,17 @@ class Database:
         return self.hash("subject", tenant, subject.strip().casefold())
 
     @asynccontextmanager
-    async def transaction(self, *, alone: bool = False) -> AsyncIterator[Connection]:
-        """A write. One that runs `alone` (a rename, a redaction, an erasure) waits for all the
-        others to end, and every later one sees what it did."""
-        lock = "pg_advisory_xact_lock" if alone else "pg_advisory_xact_lock_shared"
+    async def transaction(self) -> AsyncIterator[Connection]:
+        """A write. Its shared lock holds up nothing, and only lets `earlier_writes` see it."""
         async with self.pool.acquire() as connection, connection.transaction():
-            await connection.execute(
-                f"SELECT {lock}(hashtext('seasoned.writes'))",
-                timeout=SLOW_TIMEOUT if alone else None,
-            )
+            await connection.execute("SELECT pg_advisory_xact_lock_shared($1)", _WRITING)
             yield connection
+
+    async def earlier_writes(self) -> None:
+        """Wait for the writes under way to end. Every later one sees what is committed now."""
+        under_way = None
+        while under_way := await self.pool.fetchval(_WRITERS, _WRITING, under_way):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
 
 
 @asynccontextmanager

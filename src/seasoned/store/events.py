@@ -25,6 +25,7 @@ MENDABLE = (
     "invalid_verdict",
     "timed_out",
     "internal_error",
+    "unreadable",
 )
 """The reasons after which an event may be sent again under its id."""
 
@@ -52,7 +53,7 @@ class EventContext(NamedTuple):
     position: Position | None = None
     resent: bool | None = None
     imported: list[Source] | None = None  # what its agents hold of it, though it was never filed
-    imported_salts: list[bytes] | None = None
+    imported_salts: list[tuple[bytes, str]] | None = None  # each with the exporter's tenant
     imported_ungraded: bool | None = None  # another database counted it for its lessons
 
 
@@ -64,10 +65,10 @@ class Deferral:
     wait: float
     payload: str
     timeouts: int = 0
-    awaits: str | None = None  # the run or the ticket that feedback is waiting for
+    awaits: str | None = None  # the run or the ticket that feedback is about
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class EventRow:
     """What became of an event: its row in `events`, less the agent's id."""
 
@@ -82,9 +83,19 @@ class EventRow:
     partition: int | None = None
     offset: int | None = None
     ticket: str | None = None
+    subject: str | None = None
     status: Status | None = None
     held_out: bool | None = None
     run: str | None = None  # the key of the run that feedback names; it has no column
+
+    @property
+    def position(self) -> Position | None:
+        return (self.topic, self.partition or 0, self.offset or 0) if self.topic else None
+
+    @property
+    def forgettable_by(self) -> set[str]:
+        """An order to forget any of these covers the event."""
+        return set(filter(None, (self.key, self.subject, self.ticket, self.run)))
 
 
 def own_keys(database: Database, tenant: str, id: str, names: Sequence[str]) -> list[str]:
@@ -148,7 +159,7 @@ async def defer(connection: Connection, deferrals: Sequence[Deferral]) -> None:
 
 async def due_queues(reader: Reader) -> list[tuple[str, str | None]]:
     """Each queue that has an event to retry, with its model."""
-    return [(row["lane"].hex, row["model"]) for row in await reader.fetch(_SQL["due_queues"])]
+    return [(row["queue"].hex, row["model"]) for row in await reader.fetch(_SQL["due_queues"])]
 
 
 async def due(
@@ -164,8 +175,11 @@ async def hasten(writer: Reader, keys: Sequence[str]) -> int:
     return len(await writer.fetch(_SQL["hasten"], keys))
 
 
-async def failed_positions(reader: Reader, keys: Sequence[str]) -> dict[str, Position | None]:
-    rows = await reader.fetch(_SQL["failed_positions"], keys)
+async def positions(
+    reader: Reader, keys: Sequence[str], state: State | None = None
+) -> dict[str, Position | None]:
+    """Where each of these events lay on Kafka. None for one that came over HTTP."""
+    rows = await reader.fetch(_SQL["positions"], keys, state)
     return {key.hex: None if at[0] is None else (at[0], at[1], at[2]) for key, *at in rows}
 
 
@@ -174,8 +188,8 @@ async def drop_unreadable(writer: Reader, key: str) -> None:
     await writer.execute(_SQL["drop_unreadable"], key)
 
 
-async def add_imported_salt(writer: Reader, agent_id: int, salt: bytes) -> None:
-    await writer.execute(_SQL["add_imported_salt"], agent_id, salt)
+async def add_imported_salt(writer: Reader, agent_id: int, salt: bytes, tenant: str) -> None:
+    await writer.execute(_SQL["add_imported_salt"], agent_id, salt, tenant)
 
 
 async def backlog(reader: Reader) -> tuple[int, float]:

@@ -1,216 +1,235 @@
-"""Loads the part of an agent's experience that new entries can touch, and saves what changed."""
+"""Runs the domain's code on the part of an agent's experience that it looks at, and saves it."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
 
-from seasoned.domain.archiving import RANK
-from seasoned.domain.episode import Episode, Piece
-from seasoned.domain.experience import Experience
-from seasoned.domain.fields import Source
+from seasoned.domain.counting import item_without_kind
+from seasoned.domain.experience import Experience, Loaded, Totals
+from seasoned.domain.kind import Kind, WorkItem
 from seasoned.domain.lesson import Lesson
-from seasoned.domain.record import Entry, Filing, lesson_of
+from seasoned.domain.record import Entry, WorkGraded
 from seasoned.domain.words import digest
 from seasoned.store.agents import Locked
 from seasoned.store.queries import SLOW_TIMEOUT, Connection, Reader, queries
 
-SQL = queries("experiences")
+_SQL = queries("experiences")
+_T = TypeVar("_T")
 
-read_episode = TypeAdapter(Episode).validate_json
+read_kind = TypeAdapter(Kind).validate_json
 read_lesson = TypeAdapter(Lesson).validate_json
-read_entry = TypeAdapter[Entry](Entry).validate_json
-read_filing = TypeAdapter(Filing).validate_json
-_read_piece = TypeAdapter(Piece).validate_json
+_read_item = TypeAdapter(WorkItem).validate_json
 
 
 @dataclass(frozen=True, slots=True)
-class Filed:
-    """A verdict, with the episode and the lesson that hold it now."""
+class Task(Generic[_T]):
+    """Work on one agent's experience. It may be run several times, so it changes nothing else.
 
-    agent_id: int
-    filing: Filing
-    episode: Episode
-    lesson: Lesson | None
+    `keys` are what it will likely look up: each one that is missing costs a round trip.
+    """
 
-    @property
-    def reviewed(self) -> bool:
-        return self.episode.reviewed or bool(self.lesson and self.lesson.reviewed)
+    work: Callable[[Experience], _T]
+    keys: Iterable[str] = ()
 
 
 @dataclass(slots=True)
-class Needs:
-    """What one agent's next entries may look at."""
+class _Part:
+    """What has been read of one agent, as text: each run of a task gets objects of its own."""
 
-    ids: set[str] = field(default_factory=set)
+    totals: Totals
+    wanted: set[str]
     keys: set[str] = field(default_factory=set)
-    pieces: set[str] = field(default_factory=set)
+    states: defaultdict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
+    lowest: dict[str, int] = field(default_factory=dict)  # how many of each group were asked for
+    cut_off: dict[str, set[str]] = field(default_factory=dict)
+
+    def experience(self) -> Experience:
+        found: list[Kind | Lesson] = [*map(read_kind, self.states["kind"].values())]
+        found += map(read_lesson, self.states["lesson"].values())
+        items = {key: _read_item(state) for key, state in self.states["item"].items()}
+        return Experience(Loaded(self.totals, self.keys, found, items, self.cut_off))
 
 
-def _columns(by_agent: Iterable[tuple[int, Iterable[str]]]) -> tuple[list[int], list[str]]:
-    pairs = [(agent, value) for agent, values in by_agent for value in values]
-    return [agent for agent, _ in pairs], [value for _, value in pairs]
+async def read(reader: Reader, agent_id: int | None, task: Task[_T]) -> _T:
+    return (await read_each(reader, {agent_id or 0: task}))[agent_id or 0]
 
 
-async def fetch(
-    reader: Reader, needs: Mapping[int, Needs]
-) -> defaultdict[int, list[Episode | Lesson]]:
-    """The episodes and lessons that each agent needs, with those that they are linked to."""
-    ids = _columns((agent, need.ids) for agent, need in needs.items())
-    keys = _columns((agent, need.keys) for agent, need in needs.items())
-    found: defaultdict[int, list[Episode | Lesson]] = defaultdict(list)
-    if ids[0] or keys[0]:
-        for agent_id, is_episode, state in await reader.fetch(SQL["held"], *ids, *keys):
-            found[agent_id].append(read_episode(state) if is_episode else read_lesson(state))
-    return found
+async def read_each(reader: Reader, tasks: Mapping[int, Task[_T]]) -> dict[int, _T]:
+    done = await _run(reader, {id: (Totals(), task) for id, task in tasks.items()})
+    return {id: result for id, (_, result) in done.items()}
 
 
-async def holding(reader: Reader, agent_id: int, *ids: str) -> Experience:
-    """These episodes and lessons of one agent, to read."""
-    return Experience((await fetch(reader, {agent_id: Needs(ids=set(ids))}))[agent_id])
+async def change(connection: Connection, agent: Locked, task: Task[_T]) -> _T:
+    """Call it once for each time that the agent was locked."""
+    return (await change_each(connection, {agent: task}))[agent]
 
 
-async def load(connection: Connection, needs: Mapping[Locked, Needs]) -> dict[Locked, Experience]:
-    by_id = {agent.id: need for agent, need in needs.items()}
-    pieces: defaultdict[int, dict[str, Piece]] = defaultdict(dict)
-    wanted = _columns((agent, need.pieces) for agent, need in by_id.items())
-    for row in await connection.fetch(SQL["pieces"], *wanted) if wanted[0] else ():
-        piece = pieces[row["agent_id"]][row["key"].hex] = _read_piece(row["piece"])
-        by_id[row["agent_id"]].ids.update(filter(None, (piece.episode, *piece.given)))
-    held = await fetch(connection, by_id)
-    return {
-        agent: Experience(held[agent.id], pieces[agent.id], agent.live, agent.lessons)
-        for agent in needs
-    }
+async def change_each(connection: Connection, tasks: Mapping[Locked, Task[_T]]) -> dict[Locked, _T]:
+    done = await _run(connection, {agent.id: (agent.totals, task) for agent, task in tasks.items()})
+    await _save(connection, {agent: done[agent.id][0] for agent in tasks})
+    return {agent: done[agent.id][1] for agent in tasks}
 
 
-async def record(reader: Reader, agent_id: int) -> list[Entry]:
-    rows = await reader.fetch(SQL["record"], agent_id, timeout=SLOW_TIMEOUT)
-    return [read_entry(row["entry"]) for row in rows]
+async def replace(connection: Connection, agent: Locked, experience: Experience) -> None:
+    """Store an experience that was derived from the agent's whole record."""
+    ids = [*experience.kinds, *experience.lessons]
+    await connection.execute(_SQL["clear_derived"], agent.id, ids, timeout=SLOW_TIMEOUT)
+    await mark_rebuilt(connection, agent)
+    await _save(connection, {agent: experience}, SLOW_TIMEOUT)
 
 
-async def reword(connection: Connection, agent_id: int, entries: Mapping[int, Entry]) -> None:
-    """Replace the entries at these places in the agent's record."""
-    rows = [{"place": place, "entry": entry} for place, entry in entries.items()]
-    await connection.execute(SQL["reword"], agent_id, rows, timeout=SLOW_TIMEOUT)
+async def mark_rebuilt(connection: Connection, agent: Locked) -> None:
+    """Have every cache of the agent start again after this transaction's save."""
+    await connection.execute(_SQL["mark_rebuilt"], agent.id)
 
 
-async def verdicts_of(reader: Reader, key: str, tenant: str) -> dict[Source, Filed]:
-    """An event's newest verdict for each side."""
-    newest: dict[Source, tuple[int, Filing]] = {}
-    for row in await reader.fetch(SQL["entries_of_event"], key, tenant):
-        filing = read_filing(row["entry"])
-        # Another agent holds this event only as a copy, which it imported.
-        if filing.source not in newest or newest[filing.source][0] == row["agent_id"]:
-            newest[filing.source] = row["agent_id"], filing
-    verdicts = {}
-    for source, (agent_id, filing) in newest.items():
-        held = await holding(reader, agent_id, filing.episode, lesson_of(filing))
-        if episode := held.resolve(filing.episode):
-            lesson = held.lesson(lesson_of(filing))
-            verdicts[source] = Filed(
-                agent_id, filing, episode, lesson if lesson and lesson.text else None
-            )
-    return verdicts
+async def _run(
+    reader: Reader, tasks: Mapping[int, tuple[Totals, Task[_T]]]
+) -> dict[int, tuple[Experience, _T]]:
+    parts = {id: _Part(totals, set(task.keys)) for id, (totals, task) in tasks.items()}
+    done: dict[int, tuple[Experience, _T]] = {}
+    while parts:
+        await _load(reader, parts)
+        for id, part in list(parts.items()):
+            experience = part.experience()
+            try:
+                done[id] = experience, tasks[id][1].work(experience)
+            except Exception:
+                if not experience.missed:  # Otherwise it failed for want of what it missed.
+                    raise
+            part.wanted = experience.missed
+            if not part.wanted:
+                del parts[id]
+    return done
 
 
-async def shown_at(reader: Reader, agent_id: int, episode: Episode, time: datetime) -> str | None:
-    """The id of the lesson that an episode showed at a time."""
-    if not episode.has_had_many or (episode.lesson_stamp and episode.lesson_stamp[0] <= time):
-        return episode.lesson_id
-    entry = await reader.fetchval(SQL["shown_at"], agent_id, episode.id, time)
-    return lesson_of(read_filing(entry)) if entry else None
+async def _load(reader: Reader, parts: Mapping[int, _Part]) -> None:
+    ids, lookups, items = (list[tuple[int, str]]() for _ in range(3))
+    for agent_id, part in parts.items():
+        part.keys |= part.wanted
+        merged = []
+        for key in part.wanted:
+            sort, _, name = key.partition(":")
+            if sort == "item":
+                items.append((agent_id, name))
+            elif sort == "items-of":
+                merged.append(name)
+            elif sort == "lessons-of":
+                rows = await reader.fetch(_SQL["lessons_of_kind"], agent_id, name)
+                ids += [(agent_id, id) for (id,) in rows]
+            elif sort == "lowest":
+                ids += [(agent_id, id) for id in await _lowest(reader, agent_id, part, key)]
+            else:
+                lookups.append((agent_id, digest(key)))
+                ids += [(agent_id, name)] if sort == "id" else []
+        if merged:
+            query = _SQL["items_of_lessons"]
+            rows = await reader.fetch(query, agent_id, merged, timeout=SLOW_TIMEOUT)
+            items += [(agent_id, key) for (key,) in rows]
+    if ids or lookups or items:
+        pairs = ids, lookups, items
+        columns = [[pair[at] for pair in some] for some in pairs for at in (0, 1)]
+        for agent_id, sort, id, state in await reader.fetch(_SQL["load"], *columns):
+            parts[agent_id].states[sort][id] = state
 
 
-async def save(
+async def _lowest(reader: Reader, agent_id: int, part: _Part, key: str) -> list[str]:
+    """The next few of a group to be archived, and four times as many if those did not do."""
+    _, group, episode = key.split(":")
+    count = part.lowest[key] = 4 * part.lowest.get(key, 2 + len(part.keys) // 16)
+    ids = [id for (id,) in await reader.fetch(_SQL["lowest"], agent_id, group, episode, count)]
+    part.cut_off.pop(key, None)
+    if len(ids) == count:
+        part.cut_off[key] = set(ids)
+    return ids
+
+
+async def _save(
     connection: Connection, opened: Mapping[Locked, Experience], timeout: float | None = None
 ) -> None:
     opened = {agent: one for agent, one in opened.items() if one.changed or one.written}
     if not opened:
         return
-    entries, episodes, lessons, keys, pieces, kinds, weeks = (list[Any]() for _ in range(7))
+    entries, kinds, lessons, keys, items, weeks = (list[dict[str, Any]]() for _ in range(6))
     old_keys: list[tuple[int, str, str]] = []
     for agent, experience in opened.items():
-        owner = {"agent_id": agent.id, "tenant": agent.tenant}
+        owner = {"agent_id": agent.id}
         versioned = owner | {"version": agent.version + 1, "embedded": ""}
-        entries += [owner | {"entry": entry} for entry in experience.written]
+        entries += [
+            owner | {"tenant": agent.tenant, "links": _links(entry), "entry": entry}
+            for entry in experience.written
+        ]
         for id, before in experience.changed.items():
-            if episode := experience.episodes.get(id):
-                episodes.append(versioned | _episode_row(episode))
+            if kind := experience.kinds.get(id):
+                kinds.append(versioned | _kind_row(kind))
             else:
                 lessons.append(versioned | _lesson_row(experience.lessons[id]))
-            now = (episode or experience.lessons[id]).lookup_keys()
-            keys += [owner | {"key": key, "id": id} for key in now - before]
-            old_keys += [(agent.id, key, id) for key in before - now]
-        pieces += [
-            owner | {"key": key, "piece": experience.pieces[key]}
-            for key in experience.changed_pieces
+            now = (kind or experience.lessons[id]).lookup_keys()
+            keys += [owner | {"key": digest(key), "id": id} for key in now - before]
+            old_keys += [(agent.id, digest(key), id) for key in before - now]
+        items += [
+            owner | {"key": k, "state": experience.items[k]} for k in experience.changed_items
         ]
-        kinds += [owner | row for row in _kind_rows(experience)]
         weeks += [
-            owner | {"week": week, "kind": kind, "outcome": outcome, "pieces": change}
-            for (week, kind, outcome), change in experience.weekly.items()
-            if change
+            owner | dict(zip(("week", "kind", "version", "outcome"), key, strict=True), pieces=gain)
+            for key, gain in experience.weekly.items()
+            if gain
         ]
     if old_keys:
-        await connection.execute(SQL["drop_keys"], *zip(*old_keys, strict=True))
-    counts = zip(*((a.id, one.live, one.live_lessons) for a, one in opened.items()), strict=True)
-    rows = entries, episodes, lessons, keys, pieces, kinds, weeks
-    await connection.execute(SQL["save"], *rows, *counts, timeout=timeout)
+        await connection.execute(_SQL["drop_keys"], *zip(*old_keys, strict=True))
+    totals = ((a.id, one.entries, one.live_kinds, one.live_lessons) for a, one in opened.items())
+    rows = entries, kinds, lessons, keys, items, weeks
+    await connection.execute(_SQL["save"], *rows, *zip(*totals, strict=True), timeout=timeout)
 
 
-async def replace(connection: Connection, agent: Locked, experience: Experience) -> None:
-    """Store an experience that was derived from the agent's whole record."""
-    kinds = list(experience.gained)
-    await connection.execute(SQL["forget_derived"], agent.id, kinds, timeout=SLOW_TIMEOUT)
-    await save(connection, {agent: experience}, SLOW_TIMEOUT)
+def _links(entry: Entry) -> list[str] | None:
+    """Earlier storage formats kept no ticket with the work, so its piece of work stands in."""
+    if not isinstance(entry, WorkGraded):
+        return None
+    shared = entry.item if entry.item != item_without_kind(entry) else None
+    return [*entry.subjects, *filter(None, (entry.ticket or shared, entry.about))] or None
 
 
-def _kind_rows(experience: Experience) -> list[dict[str, object]]:
-    judged = {
-        entry.lesson_id: entry.kind
-        for entry in experience.written
-        if isinstance(entry, Filing) and entry.model and entry.source == "work"
-    }
-    untidied = Counter(kind for id, kind in judged.items() if id in experience.first_taught)
-    return [
-        {"kind": kind, "lessons": gain, "untidied": untidied[kind]}
-        for kind, gain in experience.gained.items()
-        if gain or untidied[kind]
-    ]
-
-
-def _episode_row(episode: Episode) -> dict[str, object]:
-    return _row(episode, episode.lesson) | {
-        "outcome": episode.outcome,
-        "lesson_id": episode.lesson_id,
+def _kind_row(kind: Kind) -> dict[str, object]:
+    return _row(kind, kind.name, *kind.cases) | {
+        "name": kind.name,
+        "outcome": kind.outcome,
+        "listed": bool(kind.outcomes),
+        "live": kind.live,
+        "confirmed": kind.rank[0],
+        "judged": kind.judged_lessons,
+        "tidied": 0,
     }
 
 
 def _lesson_row(lesson: Lesson) -> dict[str, object]:
-    # A change in the digest of its texts is what has its vectors dropped, or built again.
-    return _row(lesson, lesson.text if lesson.needs_vectors else None) | {
+    texts = [lesson.text or "", *lesson.cases] if lesson.needs_vectors else []
+    return _row(lesson, *texts) | {
         "kinds": lesson.kinds,
-        "rank": RANK[lesson.review],
         "episode": lesson.episode,
-        "archived": lesson.archived,
-        "replaced_by": lesson.replaced_by,
+        "review": lesson.review,
+        "held": lesson.held,
+        "listed": not (lesson.merged_into or lesson.empty),
+        "current": lesson.current,
+        "rank": lesson.rank[0],
+        "followed": lesson.rank[1],
+        "contradicted": lesson.contradicted,
     }
 
 
-def _row(one: Episode | Lesson, text: str | None) -> dict[str, object]:
+def _row(one: Kind | Lesson, *texts: str) -> dict[str, object]:
+    """A change in the digest of its texts is what has its vectors dropped, or built again."""
+    runs = one.outcomes if isinstance(one, Kind) else one.unreviewed_runs
     return {
         "id": one.id,
         "source": one.source,
-        "review": one.review,
-        "live": one.live,
-        "vacant": one.vacant,
-        "urgency": one.urgency,
         "merged_into": one.merged_into,
         "last_seen": one.last_seen,
-        "texts": digest(*one.kinds, text or "", *sorted(one.cases)),
+        "texts": digest(*sorted(() if one.merged_into else texts)),
+        "runs": sum(runs.values()),
+        "worked": runs.get("worked", 0),
         "state": one,
     }

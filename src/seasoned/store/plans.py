@@ -12,8 +12,8 @@ from pydantic import TypeAdapter
 
 from seasoned.domain.errors import NotFound
 from seasoned.domain.fields import Source
-from seasoned.domain.record import Blame, Filing
-from seasoned.domain.rewording import Rewording
+from seasoned.domain.learning import Learning
+from seasoned.domain.privacy import Mask, masked_learning
 from seasoned.store.database import SLOW_TIMEOUT, Reader, queries
 from seasoned.store.events import EventRow
 
@@ -26,19 +26,20 @@ Ends = list[tuple[str, int, int]]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Item:
-    """What one event now teaches one agent. Its JSON is a storage format."""
+    """What one event now teaches one agent. Its JSON is a storage format.
 
-    fate: EventRow
+    Once a changed decision is applied, an `overturn` item stands for the refusals that it replaces.
+    """
+
+    row: EventRow
     agent: str
-    source: Source
-    filing: Filing | None = None
-    blame: Blame | None = None
-    judged_before: bool = True
+    source: Source | Literal["overturn"]
+    learning: Learning | None = None  # with none, the event no longer teaches this agent anything
     teaches: bool = True  # if not, only the event's state is new
     kept: str | None = None  # why the old verdict stays, though a new one was paid for
 
-    def reworded(self, words: Rewording) -> Self:
-        return replace(self, filing=words.verdict(self.filing), blame=words.verdict(self.blame))
+    def masked(self, mask: Mask) -> Self:
+        return replace(self, learning=self.learning and masked_learning(self.learning, mask))
 
 
 _read_item = TypeAdapter(Item).validate_json
@@ -70,8 +71,8 @@ async def add(writer: Reader, plan: str, items: Sequence[Item]) -> None:
     await writer.execute(_SQL["add"], plan, items)
 
 
-async def of_event(reader: Reader, plan: str, key: str) -> list[Item]:
-    return [_read_item(row["item"]) for row in await reader.fetch(_SQL["of_event"], plan, key)]
+async def keys(reader: Reader, plan: str) -> set[str]:
+    return {key.hex for (key,) in await reader.fetch(_SQL["keys"], plan, timeout=SLOW_TIMEOUT)}
 
 
 async def count(reader: Reader, plan: str) -> tuple[int, Counter[str]]:
@@ -81,16 +82,18 @@ async def count(reader: Reader, plan: str) -> tuple[int, Counter[str]]:
     return kept.pop(None, 0), kept
 
 
-async def agents(reader: Reader, plan: str) -> list[tuple[str, str]]:
-    rows = await reader.fetch(_SQL["agents"], plan, timeout=SLOW_TIMEOUT)
+async def agents(reader: Reader, plan: str, *, overturns: bool = False) -> list[tuple[str, str]]:
+    rows = await reader.fetch(_SQL["agents"], plan, overturns, timeout=SLOW_TIMEOUT)
     return [(row["tenant"], row["agent"]) for row in rows]
 
 
-async def of_agent(reader: Reader, plan: str, tenant: str, agent: str, *, take: bool) -> list[Item]:
-    """Items that are taken leave the plan, so that no item is applied twice."""
+async def of_agent(
+    reader: Reader, plan: str, tenant: str, agent: str, *, take: bool, overturns: bool = False
+) -> list[Item]:
+    """In the order of planning. Items that are taken leave the plan, so none is applied twice."""
     query = _SQL["take" if take else "of_agent"]
-    rows = await reader.fetch(query, plan, tenant, agent, timeout=SLOW_TIMEOUT)
-    return [_read_item(row["item"]) for row in rows]
+    rows = await reader.fetch(query, plan, tenant, agent, overturns, timeout=SLOW_TIMEOUT)
+    return [_read_item(item) for _, item in sorted(map(tuple, rows))]
 
 
 async def every_item(reader: Reader) -> AsyncIterator[tuple[str, Item]]:
@@ -101,8 +104,8 @@ async def every_item(reader: Reader) -> AsyncIterator[tuple[str, Item]]:
         last = tuple(rows[-1])[:3]
 
 
-async def reword(writer: Reader, plan: str, item: Item) -> None:
-    await writer.execute(_SQL["reword"], plan, item.fate.key, item.source, item)
+async def rewrite(writer: Reader, plan: str, item: Item) -> None:
+    await writer.execute(_SQL["rewrite"], plan, item.row.key, item.source, item)
 
 
 async def came_by_kafka(

@@ -23,7 +23,13 @@ MODEL_CALLS = Counter(
     "seasoned_model_calls", "Verdicts asked for: ok, unavailable or invalid.", ["model", "result"]
 )
 MODEL_SECONDS = Histogram("seasoned_model_seconds", "Time for a verdict.", ["model"], buckets=_SLOW)
-MODEL_TOKENS = Counter("seasoned_model_tokens", "Prompt and completion tokens.", ["model", "part"])
+MODEL_TOKENS = Counter(
+    "seasoned_model_tokens", "Prompt, completion, and cached prompt tokens.", ["model", "part"]
+)
+LESSON_CHANGES = Counter(
+    "seasoned_lesson_changes", "What events did to lessons: taught, blamed, replaced…", ["what"]
+)
+TEACHINGS_HELD = Counter("seasoned_teachings_held", "Teachings of held lessons.", ["reason"])
 
 RECALLS = Counter("seasoned_recalls", "Recalls: found, empty, held_out or error.", ["result"])
 RECALL_SECONDS = Histogram("seasoned_recall_seconds", "Time to find episodes.", buckets=_QUICK)

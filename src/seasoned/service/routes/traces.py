@@ -52,7 +52,7 @@ async def export_traces(caller: Anyone, services: Service, request: Request) -> 
     sender = Sender(caller.tenant, (caller.token.tenant, caller.token.name))
     runs, without_run = _open_traces.add(sender, spans)
     events, faults = await asyncio.to_thread(_events, caller, services, runs)
-    await send_all(services, events)
+    await send_all(caller, services, events)
     _open_traces.finish(sender, spans)
 
     tools = sum(span.operation == EXECUTE_TOOL for span in spans)

@@ -28,21 +28,28 @@ INSERT INTO redactions (fingerprint, tenant) VALUES ($1::json, $2)
 SELECT key, payload FROM deferred JOIN events USING (key)
 WHERE key > $1 AND ($2::text IS NULL OR tenant = $2) ORDER BY key LIMIT 100
 
--- name: reword_deferred
+-- name: rewrite_deferred
 UPDATE deferred SET payload = $2 WHERE key = $1
+
+-- name: order_erasure
+INSERT INTO erasures VALUES ($1, clock_timestamp())
+ON CONFLICT (tenant) DO UPDATE SET at = excluded.at
+
+-- name: lock_tenant
+SELECT FROM agents WHERE tenant = $1 ORDER BY name FOR UPDATE
 
 -- name: erase
 -- An event keeps its hashed key, with no tenant, so that neither a replay nor a redelivery
 -- brings it back.
 WITH owned AS (DELETE FROM agents WHERE tenant = $1 RETURNING id),
      entries AS (DELETE FROM record WHERE agent_id IN (SELECT id FROM owned)),
-     episodes AS (DELETE FROM episodes WHERE agent_id IN (SELECT id FROM owned) RETURNING id),
+     episodes AS (SELECT FROM kinds WHERE agent_id IN (SELECT id FROM owned) AND listed),
      keys AS (DELETE FROM lookup_keys WHERE agent_id IN (SELECT id FROM owned)),
-     pieces AS (DELETE FROM pieces WHERE agent_id IN (SELECT id FROM owned)),
+     work AS (DELETE FROM work_items WHERE agent_id IN (SELECT id FROM owned)),
      waiting AS (DELETE FROM deferred WHERE key IN (SELECT key FROM events WHERE tenant = $1)),
      states AS (
          UPDATE events SET tenant = NULL, agent_id = NULL, state = 'skipped', reason = 'erased',
-                           cause = NULL, ticket = NULL, status = NULL, held_out = NULL
+                           cause = NULL, ticket = NULL, subject = NULL, status = NULL, held_out = NULL
          WHERE tenant = $1 RETURNING key
      ),
      items AS (DELETE FROM plan_items WHERE tenant = $1),
@@ -51,11 +58,7 @@ WITH owned AS (DELETE FROM agents WHERE tenant = $1 RETURNING id),
      totals AS (DELETE FROM daily_tokens WHERE tenant = $1),
      tokens AS (DELETE FROM tokens WHERE tenant = $1),
      forgotten AS (DELETE FROM forgotten WHERE tenant = $1),
-     pauses AS (DELETE FROM pauses WHERE tenant = $1),
-     tombstone AS (
-         INSERT INTO erasures VALUES ($1, clock_timestamp())
-         ON CONFLICT (tenant) DO UPDATE SET at = excluded.at
-     )
+     pauses AS (DELETE FROM pauses WHERE tenant = $1)
 SELECT (SELECT count(*) FROM owned) AS agents, (SELECT count(*) FROM episodes) AS episodes,
        (SELECT count(*) FROM states) AS events
 

@@ -16,32 +16,35 @@ UPDATE plans SET state = $2 WHERE id = $1
 
 -- name: add
 INSERT INTO plan_items (plan, key, tenant, agent, source, item)
-SELECT $1, (item -> 'fate' ->> 'key')::uuid, item -> 'fate' ->> 'tenant', item ->> 'agent',
+SELECT $1, (item -> 'row' ->> 'key')::uuid, item -> 'row' ->> 'tenant', item ->> 'agent',
        item ->> 'source', item
-FROM jsonb_array_elements($2::json::jsonb) AS item
+FROM jsonb_array_elements($2::json::jsonb) WITH ORDINALITY AS w(item, place) ORDER BY place
 ON CONFLICT DO NOTHING
 
--- name: of_event
-SELECT item FROM plan_items WHERE plan = $1 AND key = $2
+-- name: keys
+SELECT DISTINCT key FROM plan_items WHERE plan = $1
 
 -- name: count
 SELECT item ->> 'kept' AS kept, count(DISTINCT key) AS events
 FROM plan_items WHERE plan = $1 GROUP BY 1
 
 -- name: agents
-SELECT DISTINCT tenant, agent FROM plan_items WHERE plan = $1 ORDER BY 1, 2
+SELECT DISTINCT tenant, agent FROM plan_items WHERE plan = $1 AND (source = 'overturn') = $2
+ORDER BY 1, 2
 
 -- name: of_agent
-SELECT item FROM plan_items WHERE plan = $1 AND tenant = $2 AND agent = $3
+SELECT seq, item FROM plan_items
+WHERE plan = $1 AND tenant = $2 AND agent = $3 AND (source = 'overturn') = $4
 
 -- name: take
-DELETE FROM plan_items WHERE plan = $1 AND tenant = $2 AND agent = $3 RETURNING item
+DELETE FROM plan_items WHERE plan = $1 AND tenant = $2 AND agent = $3 AND (source = 'overturn') = $4
+RETURNING seq, item
 
 -- name: after
 SELECT plan, key, source, item FROM plan_items WHERE (plan, key, source) > ($1, $2, $3)
 ORDER BY plan, key, source LIMIT 500
 
--- name: reword
+-- name: rewrite
 UPDATE plan_items SET item = $4::json WHERE plan = $1 AND key = $2 AND source = $3
 
 -- name: came_by_kafka
