@@ -27,7 +27,7 @@ from tests.support.model import ScriptedModel
 from tests.support.stack import OWNER, open_stack, until
 
 RIGHT_AT_LEAST = 0.95
-CHARACTERS_AT_MOST = 1500
+CHARACTERS_AT_MOST = 700
 
 _UNJUDGED, _JUDGED, _PERFECT = "Seasoned, no judge", "Seasoned, scripted judge", "perfect memory"
 _WINDOW = 60

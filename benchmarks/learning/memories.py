@@ -4,7 +4,7 @@ import time
 import uuid
 
 from benchmarks.eval_recall import content_words
-from tests.support.model import default_script
+from tests.support.model import default_script, verdict
 
 _FOLLOWED = "Followed the rule: "
 
@@ -84,14 +84,15 @@ def judge(call):
     rule = taught or event["output"].removeprefix(_FOLLOWED)
     shown = dict(enumerate(call.lessons, 1))
     versions = [number for number, text in shown.items() if _letters(text) == _letters(rule)]
-    return {
-        "outcome": "failed" if taught else "worked",
-        "lesson": taught,
-        "same_as": next((number for number in versions if shown[number] == rule), None),
-        "blamed": [],
-        "replaces": [number for number in versions if taught and shown[number] != rule],
-        "situation": content_words(event["kind"], event["input"]),
-    }
+    same = [number for number in versions if shown[number] == rule]
+    return verdict(
+        "failed" if taught else "worked",
+        taught,
+        same_as=next(iter(same), None),
+        replaces=[number for number in versions if number not in same],
+        followed=[] if taught else [number for number in same if number in call.given],
+        situation=content_words(event["kind"], event["input"]),
+    )
 
 
 def _letters(rule):
