@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from seasoned.domain.events import Event, Feedback, Remember, Reply, Work
+from seasoned.domain.conversation import is_blank
+from seasoned.domain.events import Event, Feedback, Remember, Reply
 from seasoned.domain.roster import Agent, Roster
 from seasoned.domain.words import normal_kind
 
@@ -41,7 +42,7 @@ def admit(event: Event, roster: Roster, agent: Agent, asker: Agent | None) -> Ad
         return Admitted() if named_kind(event) else "no_kind"
     if isinstance(event, Feedback):
         return Admitted(roster.work_model(agent) if event.words else None)
-    if not _has_output(event):
+    if is_blank(event.output) and not event.business_reason:
         return "no_output"
     model = roster.work_model(agent)
     if not named_kind(event) and not (model and event.recalled):
@@ -59,11 +60,6 @@ def _admit_reply(
         return "blank_reply"
     model = roster.reply_model(person, asker)
     return Admitted(model, person.learns, asker_learns) if model else "no_model"
-
-
-def _has_output(event: Work) -> bool:
-    output = "".join(event.output.split()) if isinstance(event.output, str) else event.output
-    return output not in (None, "", "{}", "[]", {}, []) or event.business_reason is not None
 
 
 def named_kind(event: Event) -> str | None:

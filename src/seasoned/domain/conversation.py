@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import dropwhile
 from typing import Any
 
 from seasoned.domain.inserted_text import split_preambles, without_experience, without_reasoning
@@ -33,7 +34,7 @@ _LIST_KEYS = (
 _MODEL_KEYS = ("model", "modelId")
 _PROVIDER_KEYS = (
     *(*_MODEL_KEYS, "choices", "generations", "candidates", "contents"),
-    *("stopReason", "toolConfig", "inferenceConfig"),
+    *("stopReason", "toolConfig", "inferenceConfig", "response_id"),
 )
 _ASKING_KEYS = ("input", "question", "query", "prompt")
 _USERS = ("user", PREAMBLE, UNKNOWN_PART)
@@ -102,12 +103,9 @@ def _error(result: Any) -> str | None:
     return _error(result.get("result"))
 
 
-def unfolded(given: dict[str, Any]) -> dict[str, Any]:
+def unfolded(fields: dict[str, Any]) -> dict[str, Any]:
     """An event's fields with no conversation left in them. What the event gives itself wins."""
-    fields = given | {
-        name: without_experience(given[name], "[recalled lessons]" if name == "steps" else "")
-        for name in given.keys() & {"messages", "input", "steps", "output", "context"}
-    }
+    fields = dict(fields)
     if isinstance(fields.get("steps"), list):
         fields["steps"] = normal_steps(fields["steps"])
     messages = fields.pop("messages", None)
@@ -115,16 +113,19 @@ def unfolded(given: dict[str, Any]) -> dict[str, Any]:
     if messages and not whole and fields.keys().isdisjoint(("output", "failure", "outcome")):
         raise ValueError(_NO_CONVERSATION)
     request, response = _read_request(fields.get("input")), _read(fields.get("output"))
-    preambles: list[str] = []
+    preamble = ""
     if not request and "input" in fields:
-        fields["input"], preambles = split_preambles(fields["input"])
-    if not response and isinstance(fields.get("output"), str):
-        fields["output"] = without_reasoning(fields["output"])
+        fields["input"], preamble = split_preambles(without_experience(fields["input"]))
+    if not response and "output" in fields:
+        fields["output"] = without_reasoning(without_experience(fields["output"]))
     if whole or request or response:
         fields = _filled(fields, whole, request, response)
-    if preambles and not whole and isinstance(steps := fields.get("steps", []), list):
-        fields["steps"] = [as_step(Text(PREAMBLE, one)) for one in preambles] + steps
-    return fields
+    if preamble and not whole and isinstance(steps := fields.get("steps", []), list):
+        fields["steps"] = [as_step(Text(PREAMBLE, preamble)), *steps]
+    return fields | {
+        name: without_experience(fields[name], "[recalled lessons]" if name == "steps" else "")
+        for name in fields.keys() & {"title", "steps", "output", "context"}
+    }
 
 
 def _filled(
@@ -135,7 +136,7 @@ def _filled(
 ) -> dict[str, Any]:
     """Each turn goes to one field: the opening to `input`, the answer to `output`."""
     taken = {"input": request, "output": response}
-    own = {k: one for k, one in fields.items() if one not in (None, "", []) and not taken.get(k)}
+    own = {k: one for k, one in fields.items() if not (is_blank(one) or taken.get(k))}
     items = _joined(whole or request, response)
     system = [text for one in (whole, request, response) if one for text in one.said("system")]
     instructions = "\n\n".join(dict.fromkeys(system))
@@ -168,6 +169,13 @@ def _filled(
     )
 
 
+def is_blank(value: Any) -> bool:
+    """Whether it is nothing, white space, or an empty object or list, also as JSON text."""
+    if isinstance(value, str):
+        return len(words := value.split(maxsplit=2)) < 3 and "".join(words) in ("", "{}", "[]")
+    return value in (None, {}, [])
+
+
 def _is(item: Item, *roles: str) -> bool:
     return isinstance(item, Text) and item.role in roles
 
@@ -188,7 +196,8 @@ def _ending(turns: list[Item], *, finished: bool) -> tuple[Any, list[Item]]:
         if isinstance(last, Text) and last.role == "assistant":
             return last.text, turns[:at] + turns[at + 1 :]
         if _is(last, "user"):
-            replied = any(not _is(one, *_USERS) for one in turns[:at])
+            since_opening = dropwhile(lambda one: not _is(one, "user"), turns[:at])
+            replied = any(not _is(one, *_USERS) for one in since_opening)
             if not unknown:
                 return "[the user spoke last]" if finished and replied else None, turns
             break
@@ -241,23 +250,25 @@ def _read_wrapper(wrapper: dict[str, Any], declared: bool) -> _Conversation | No
     holders = (wrapper, config if isinstance(config := wrapper.get("config"), dict) else {})
     system = [one[key] for one in holders for key in _SYSTEM_KEYS if one.get(key)]
     lists = {key: _read_list(parsed(wrapper.get(key)), declared) for key in _LIST_KEYS}
-    for key in ("choices", "generations", "candidates", "output"):
+    for key in ("choices", "generations", "output"):
         if not lists.get(key) and isinstance(first := _first(_first(wrapper.get(key))), dict):
-            lists[key] = _read_list([first.get("message") or first.get("content")], False)
+            lists[key] = _read_list([first.get("message")], False)
     names_model = any(key in wrapper for key in _MODEL_KEYS)
     if names_model:
         lists["message"] = _read_list([wrapper.get("message")], False)
     for key in ("input", "prompt"):
         if (names_model or system) and not lists[key] and isinstance(wrapper.get(key), str):
             lists[key] = [*spoken("user", wrapper[key])]
-    # Gemini takes the user's turn with no role, and as bare parts.
     contents = wrapper.get("contents")
-    if isinstance(first := _first(contents), dict) and "parts" in first:
-        listed = contents if isinstance(contents, list) else [contents]
-        roles = [o | {"role": o.get("role") or "user"} for o in listed if isinstance(o, dict)]
-        lists["contents"] = _read_list(roles, declared)
-    elif contents and not lists["contents"] and (system or "gemini" in str(wrapper.get("model"))):
+    if isinstance(contents, dict):
+        lists["contents"] = _read_list([contents], False)
+    if contents and not lists["contents"] and (system or "gemini" in str(wrapper.get("model"))):
         lists["contents"] = read_message({"role": "user", "content": contents})
+    match wrapper.get("candidates"):
+        case [{"content": {"parts": parts}}, *_]:
+            lists["candidates"] = read_message({"role": "model", "parts": parts})
+        case [{"finishReason": _} | {"finish_reason": _}, *_]:
+            lists["candidates"] = []
     found = {key: items for key, items in lists.items() if items is not None}
     if not found:
         return None

@@ -11,6 +11,8 @@ _REASONING = re.compile(
     r"(?<!`)<(think|thinking|thought|reasoning|scratchpad|(?:seed|mm):think)>.*?(</\1>|\Z)",
     re.DOTALL | re.IGNORECASE,
 )
+_END_OF_REASONING = re.compile(r"(?<!`)(?:</think>|\[/THINK]|<\|channel\|>final<\|message\|>)")
+_MARKED_ANSWER = re.compile(r"<(answer|final)>(.*)</\1>", re.DOTALL)
 _HARNESS_TAGS = (
     r"(?:system|environment|session|workspace|editor|repository|runtime|ide|local-command)"
     r"[-_ ]?(?:reminder|context|details|info|instructions?|message|notification|selection"
@@ -28,6 +30,13 @@ _PREAMBLE = re.compile(
     r"|\A(?:This session is being continued from a previous|This is the Gemini CLI\.).*",
     re.DOTALL | re.IGNORECASE | re.MULTILINE,
 )
+# Tags that are named like these are a preamble only where other words stand beside them.
+_BACKGROUND = re.compile(
+    r"^<((?:[a-z]{1,20}[-_]){0,3}(?:context|reminders?|rules|guidelines|memory|memories|metadata"
+    r"|env|environment|system|notes|skills|(?<=[-_])instructions))(?: [^<>\n]{0,200})?>"
+    r".*?(?:</\1>|(?P<unclosed>\Z))",
+    re.DOTALL | re.IGNORECASE | re.MULTILINE,
+)
 _MAY_HAVE_PREAMBLE = ("<", "(untrusted", ".md instr", "Caveat: ", "This session is", "Gemini CLI")
 _MARKED_REQUEST = re.compile(r"<(user_?(?:query|request))>(.*?)(</\1>|\Z)", re.DOTALL | re.I)
 
@@ -43,20 +52,25 @@ def without_experience(value: Any, mention: str = "") -> Any:
     return _each_text(value, lambda text: _EXPERIENCE.sub(replaced, text))
 
 
-def without_reasoning(text: str) -> str:
-    """A model's answer without its `<think>` blocks."""
-    if "<" not in text:
-        return text
+def without_reasoning(value: Any) -> Any:
+    """A model's answer, as text or JSON, without its `<think>` blocks."""
+    written = str(value)
+    return _each_text(value, _answer) if "<" in written or "[/THINK]" in written else value
+
+
+def _answer(text: str) -> str:
     answer = _REASONING.sub(lambda one: one[0] if one.start() and not one[2] else "", text.strip())
     # Some chat templates put the opening tag into the prompt.
-    before, closing, after = answer.partition("</think>")
-    if closing and not before.endswith("`") and "<think>" not in before:
-        answer = after
-    return text if answer == text.strip() else answer.strip()
+    if (end := _END_OF_REASONING.search(answer)) and "<think>" not in answer[: end.start()]:
+        answer = answer[end.end() :]
+    if answer == text.strip():
+        return text
+    marked = _MARKED_ANSWER.fullmatch(answer.strip())
+    return (marked[2] if marked else answer).strip()
 
 
-def split_preambles(value: Any) -> tuple[Any, list[str]]:
-    """The user's own words in a text or in JSON, and the passages that a harness added to them."""
+def split_preambles(value: Any) -> tuple[Any, str]:
+    """The user's own words in a text or in JSON, and what a harness added to them."""
     preambles: list[str] = []
 
     def take(passage: re.Match[str]) -> str:
@@ -67,6 +81,8 @@ def split_preambles(value: Any) -> tuple[Any, list[str]]:
 
     def own_words(text: str) -> str:
         words = _PREAMBLE.sub(take, text)
+        if _BACKGROUND.sub("", words).strip():
+            words = _BACKGROUND.sub(take, words)
         if (marked := _MARKED_REQUEST.search(words)) and marked[3]:
             around = (words[: marked.start()] + words[marked.end() :]).strip()
             preambles.extend([around] if around else [])
@@ -76,7 +92,7 @@ def split_preambles(value: Any) -> tuple[Any, list[str]]:
     written = str(value)
     if any(hint in written for hint in _MAY_HAVE_PREAMBLE):
         value = _each_text(value, own_words)
-    return value, preambles
+    return value, "\n".join(preambles)
 
 
 def _each_text(value: Any, change: Callable[[str], str]) -> Any:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from seasoned.domain.fields import lower_keys
-from seasoned.domain.inserted_text import split_preambles, without_reasoning
+from seasoned.domain.inserted_text import split_preambles, without_experience, without_reasoning
 from seasoned.domain.tool_calls import Call, Result, part_type, read_call, read_result, tool_item
 
 PREAMBLE = "attached to the user's turn"
@@ -21,8 +21,9 @@ _ROLES = {
 }
 ROLES = frozenset(_ROLES.values())
 _CONTENT_KEYS = ("parts", "content", "contents", "blocks", "items", "text")
-_CALL_KEYS = ("tool_calls", "toolCalls", "toolInvocations", "invalid_tool_calls", "function_call")
+_CALL_KEYS = ("tool_calls", "toolCalls", "invalid_tool_calls", "function_call")
 _MESSAGE_KEYS = frozenset((*_CONTENT_KEYS, *_CALL_KEYS, "refusal", "audio"))
+_TEXT_KEYS = ("text", "content", "refusal", "value")
 _TEXT_PARTS = ("text", "input_text", "output_text", "refusal")
 # A model's private reasoning, and the bookkeeping of a provider or a log, say nothing of the work.
 _LEFT_OUT = frozenset(
@@ -67,10 +68,12 @@ def read_message(entry: Any) -> list[Item] | None:
     role = _role(entry.get("role")) or _ROLES.get(part_type(entry).removesuffix("messagechunk"))
     if role == "request":
         return list(_pydantic_request(entry))
-    if role == "tool" and not entry.keys().isdisjoint(("content", "contents", "parts")):
+    if role == "tool" and not entry.keys().isdisjoint(_CONTENT_KEYS[:-1]):
         return _tool_message(entry)
     if role and role != "tool" and not _MESSAGE_KEYS.isdisjoint(entry):
-        return [*_content(role, entry), *_calls(entry)]
+        # The AI SDK 4 lists finished calls beside the answer, and again among any parts.
+        finished = [] if entry.get("parts") else _calls(entry, ("toolInvocations",))
+        return [*finished, *_content(role, entry), *_calls(entry, _CALL_KEYS)]
     # Claude Code opens its output with the session's settings, and repeats the answer at its end.
     if part_type(entry) in _LEFT_OUT or entry.get("subtype") in ("init", "success"):
         return []
@@ -90,7 +93,8 @@ def flattened(content: Any) -> Any:
     """A tool's answer in content parts as one text. Any other value comes back as it is."""
     parts = content if isinstance(content, list) else [content]
     bare = parts is content and parts and all(map(_is_bare, parts))
-    if bare or any(part_type(part) in _TEXT_PARTS or _is_media(part) for part in parts):
+    typed = (part for part in parts if isinstance(part, dict) and "type" in part)
+    if bare or any(part_type(part) in _TEXT_PARTS or _is_media(part) for part in typed):
         texts = ((_part_text(part), part) for part in parts)
         return "\n".join(_json(part) if text is None else text for text, part in texts).strip("\n")
     return content
@@ -98,12 +102,12 @@ def flattened(content: Any) -> Any:
 
 def spoken(role: str, text: str) -> list[Text]:
     """A turn's own words, after whatever a harness attached to them."""
-    preambles: list[str] = []
+    text, preamble = without_experience(text).strip(), ""
     if role == "user":
-        text, preambles = split_preambles(text)
+        text, preamble = split_preambles(text)
     elif role == "assistant":
         text = without_reasoning(text)
-    return [Text(PREAMBLE, one) for one in preambles] + [Text(role, text)] * bool(text)
+    return [one for one in (Text(PREAMBLE, preamble), Text(role, text)) if one.text]
 
 
 def _role(name: Any) -> str | None:
@@ -146,6 +150,9 @@ def _message_fields(entry: dict[str, Any]) -> dict[str, Any]:
             return beside | fields | ({"role": PREAMBLE} if entry.get("isMeta") else {})
     if isinstance(entry.get("parts"), list) and entry.get("kind") in ("request", "response"):
         return entry | {"role": "request" if entry["kind"] == "request" else "assistant"}
+    parts = _listed(entry.get("parts")) if entry.keys() <= {"role", "parts"} else []
+    if any(isinstance(one, dict) and not isinstance(_part(one), Text) for one in parts):
+        return entry | {"role": "user"}  # Gemini takes the user's turn with no role.
     return entry
 
 
@@ -164,7 +171,7 @@ def _pydantic_request(entry: dict[str, Any]) -> Iterator[Item]:
 
 def _tool_message(entry: dict[str, Any]) -> list[Item]:
     """Some have the results in parts. For the others, the message is the result."""
-    parts = _listed(entry.get("parts") or entry.get("contents") or entry.get("content"))
+    parts = _listed(next(filter(None, map(entry.get, _CONTENT_KEYS)), None))
     inner = [tool_item(part, flattened) for part in parts if isinstance(part, dict)]
     results: list[Item] = [item for item in inner if isinstance(item, Result)]
     return results or [read_result(entry, flattened)]
@@ -215,16 +222,15 @@ def _part_text(part: Any) -> str | None:
     if type in ("guardcontent", "citationscontent"):
         return _json(flattened(_listed(details.get("content") or details)))
     if type in _TEXT_PARTS:
-        text = next((part[key] for key in ("text", "content", "refusal") if key in part), None)
+        empty = None if len(part) == 1 else part
+        text = next((part[key] for key in _TEXT_KEYS if key in part), empty)
         text = text.get("text", text.get("value", text)) if isinstance(text, dict) else text
         return (text or "") if isinstance(text, str | None) else None
     return None
 
 
-def _calls(entry: dict[str, Any]) -> list[Call]:
+def _calls(entry: dict[str, Any], keys: tuple[str, ...]) -> list[Call]:
     extra = entry.get("additional_kwargs")
-    # The AI SDK 4 lists its calls beside the parts that already hold them.
-    keys = [key for key in _CALL_KEYS if key != "toolInvocations" or not entry.get("parts")]
     for holder in (entry, extra if isinstance(extra, dict) else {}):
         calls = [call for key in keys for call in _listed(holder.get(key))]
         if found := [read_call(call, flattened) for call in calls if isinstance(call, dict)]:

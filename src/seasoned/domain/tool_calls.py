@@ -17,21 +17,29 @@ _RESULT_KEYS = (
     "server_tool_call_response",
 )
 _ID_KEYS = ("tool_call_id", "tool_use_id", "call_id", "toolCallId", "toolUseId", "id")
+_TYPE_KEYS = ("type", "part_kind", "block_type", "content_type")
 _CALL_TYPES = ("_call", "tool_use", "tooluse", "tool-call", "toolcall", "approval_request")
 _RESULT_TYPES = (
     *("_call_output", "tool_result", "tool-result", "toolresult", "_call_response"),
     *("function_result", "tool-return", "tool-error", "retry-prompt"),
 )
 # Gemini and Bedrock tell a part's type by its key.
-_CALL_PARTS = ("functionCall", "function_call", "toolUse", "executableCode", "executable_code")
+_CALL_PARTS = (
+    "functionCall",
+    "function_call",
+    "toolUse",
+    "tool_call",
+    "executableCode",
+    "executable_code",
+)
 _RESULT_PARTS = (
-    *("functionResponse", "function_response", "toolResult"),
+    *("functionResponse", "function_response", "toolResult", "tool_call_result"),
     *("codeExecutionResult", "code_execution_result"),
 )
 _BOOKKEEPING = frozenset(
     (
-        *(*_ID_KEYS, "type", "role", "index", "cache_control", "caller", "provider_data"),
-        *("timestamp", "hosted", "provider_name", "provider_details", "tool_kind", "part_kind"),
+        *(*_ID_KEYS, *_TYPE_KEYS, "role", "index", "cache_control", "caller", "provider_data"),
+        *("timestamp", "hosted", "provider_name", "provider_details", "tool_kind"),
         *("providerExecuted", "providerOptions", "providerMetadata", "callProviderMetadata"),
         *("thoughtSignature", "partialJson", "additional_properties", "informational_only"),
     )
@@ -61,7 +69,7 @@ class Result:
 
 def part_type(part: Any) -> str:
     """The type that a content part or a message names, in lower case, or else ""."""
-    keys = ("type", "part_kind", "block_type", "kind") if isinstance(part, dict) else ()
+    keys = (*_TYPE_KEYS, "kind") if isinstance(part, dict) else ()
     return next((str(part[key]).strip().lower() for key in keys if part.get(key)), "")
 
 

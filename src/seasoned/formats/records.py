@@ -14,6 +14,7 @@ _MAX_PASSED_CHARS = 8 * MAX_EVENT_BYTES
 _MAX_PASSED_DEPTH = 200
 _PIECE_CHARS = 256 * 1024
 _REST = "; the rest of the file is not read"
+_INVALID = f"invalid JSON, such as NaN or a comma too many{_REST}"
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=float)
 
 
@@ -58,7 +59,7 @@ def _values(file: TextIO, text: str, number: int) -> Iterator[Record]:
         try:
             parser.send(text.encode(errors="backslashreplace")) if text else parser.close()
         except (ijson.JSONError, ValueError, ArithmeticError):  # Their words quote the text.
-            fault = f"invalid JSON{_REST}" if text else "the file ends before its JSON does"
+            fault = _INVALID if text else "the file ends before its JSON does"
         for event, value in events:
             if depth == outer:
                 builder, start, size = ijson.ObjectBuilder(), number, 0

@@ -312,6 +312,11 @@ def test_an_earlier_turns_answer_is_never_the_output(ending, output):
     assert event.model_dump_json().count("Done, refunded.") == 1
 
 
+@pytest.mark.parametrize("blank", [" ", "{ }", {}])
+def test_a_blank_output_gives_way_to_the_conversations(blank):
+    assert run(messages=CHAT, output=blank).output == ANSWER
+
+
 def test_a_response_that_is_a_tool_call_is_the_output():
     event = run(input=EARLIER, output={"choices": [{"message": calling("decide", "[1]")}]})
     assert (event.output, event.steps[-1].action) == ({"tool": "decide", "input": [1]}, "decide")
@@ -319,7 +324,9 @@ def test_a_response_that_is_a_tool_call_is_the_output():
 
 def test_a_run_in_which_the_agent_did_nothing_has_no_output():
     assert run(messages=CHAT[:2]).output is None
+    assert run(messages=[["assistant", "Hello!"], ["user", ASK]]).output is None
     assert run(input=EARLIER).output is None
+    assert run(input=ASK, output={"candidates": [{"finishReason": "SAFETY"}]}).output is None
     assert run(input=EARLIER, output={"choices": [{"message": ["assistant", ""]}]}).output is None
 
 
@@ -375,6 +382,9 @@ def test_a_graphs_other_state_goes_to_the_judge_and_not_into_the_case():
         {"model": "Golf", "year": 2019},
         [{"type": "phone_call", "minutes": 3}],
         [{"type": "user", "id": 4}],
+        [{"parts": ["bolt", {"sku": 4}]}],
+        {"candidates": [{"name": "Ann", "content": "A CV"}]},
+        {"model": "Golf", "contents": "two suitcases"},
         '{"role": "user", broken',
     ],
 )
@@ -454,6 +464,14 @@ def test_messages_that_are_no_conversation_are_refused_unless_the_event_stands_w
         (
             [{"action": "pay", "result": "half", "error": "declined", "tries": 2}],
             ("pay", None, {"error": "declined", "result": "half", "tries": 2}),
+        ),
+        (
+            [{"tool": "get", "output": {"kind": "text", "n": 1}}],
+            ("get", None, {"kind": "text", "n": 1}),
+        ),
+        (
+            [{"tool": "get", "output": {"type": "text", "n": 1}}],
+            ("get", None, '{"type": "text", "n": 1}'),
         ),
         ([{"note": "waited"}], ("", None, {"note": "waited"})),
         ([{"type": "phone_call", "to": "bank"}], ("phone", None, {"to": "bank"})),

@@ -33,6 +33,7 @@ def test_recalled_lessons_are_in_no_field(fields):
         f"<system-reminder>\nHouse rules.\n</system-reminder>\n{ASK}",
         f"{ASK}\n<environment_details>House rules.</environment_details>",
         f"# AGENTS.md instructions for /shop\n\n<INSTRUCTIONS>House rules.</INSTRUCTIONS>\n{ASK}",
+        f"<project_notes>\nHouse rules.\n</project_notes>\n\n{ASK}",
         f"<rules>House rules.</rules>\n<user_query>\n{ASK}\n</user_query>",
         f'Sender (untrusted metadata):\r\n```json\r\n"House rules."\r\n```\r\n\r\n{ASK}',
     ],
@@ -53,6 +54,8 @@ def test_a_plain_query_loses_the_recalled_lessons():
     [
         f"<think>Refund it?\nNo.</think>\n\n{ANSWER}",
         f"Refund it? No.\n</think>\n{ANSWER}",
+        f"[THINK]Refund it?[/THINK]{ANSWER}",
+        f"<reasoning>Refund it?</reasoning>\n<answer>{ANSWER}</answer>",
         f"<THINKING>Refund it?</THINKING>{ANSWER}<thought>Good.</thought>",
     ],
 )
@@ -65,6 +68,7 @@ def test_reasoning_leaves_the_output(written):
     "text",
     [
         "Parse <experience>Ten years as a nurse</experience> from this CV.",
+        "<notes>Refund the lamp.</notes>",
         "Why is there a <system-reminder> in my log?",
         "Strip `<think>` and `</think>` first.",
         "The model prints <think> at times.",
