@@ -99,7 +99,7 @@ def _same_lesson(experience: Experience, work: WorkGraded, teaching: Teaching) -
     Its own words count before what the judge says they mean.
     """
     words = teaching.text and words_key(work.source, work.kind, wording(teaching.text))
-    found = experience.find(words) if words else []
+    found = [one for one in experience.find(words) if _may_say(one, teaching)] if words else []
     if all(one.empty for one in found) and teaching.same_as:
         named = standing.referred_to(experience, teaching.same_as)
         if named and not (named.settled and teaching.same_as in teaching.replaces):
@@ -112,6 +112,13 @@ def _same_lesson(experience: Experience, work: WorkGraded, teaching: Teaching) -
         return one.settled == "confirmed", one.barred, not one.ended, not one.empty, one.current
 
     return max(found, key=preference, default=None)
+
+
+def _may_say(lesson: Lesson, teaching: Teaching) -> bool:
+    """False where a judge once took these words for a lesson that they speak against."""
+    own, text = lesson.text or "", teaching.text or ""
+    against = contradict(own, text) or any(ref.id == lesson.id for ref in teaching.replaces)
+    return wording(own) == wording(text) or not against
 
 
 def _may_return(lesson: Lesson, work: WorkGraded) -> bool:
@@ -137,7 +144,7 @@ def _teach(
     named = (standing.referred_to(experience, ref) for ref in teaching.replaces)
     rivals = [one for one in named if one and one.source == work.source]
     decision = lesson if work.source != "work" else None
-    differs = decision and wording(text or "") not in decision.known_wordings()
+    differs = decision and wording(text or "") != wording(decision.text or "")
     changes = bool(differs and decision in rivals)
     if changes and decision and decision.order and decision.order > work.order:
         return None

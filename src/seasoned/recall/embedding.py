@@ -17,7 +17,6 @@ from seasoned.recall.document import Document, Episode, Search, Vectors
 from seasoned.recall.embedder import Embedder, EmbedderUnavailable, load_embedder
 from seasoned.recall.models import TEXTS_A_REQUEST, TextRefused
 from seasoned.store import vectors
-from seasoned.store.leases import Lease
 from seasoned.telemetry import metrics
 
 _log = structlog.get_logger()
@@ -107,13 +106,16 @@ class Embedding:
         if self.embedder is None:
             self._become("off")
             return
-        due = await self._due(self.embedder)
-        # One query service at a time builds the vectors; the others read them from Postgres.
-        lease = Lease(self._context.database, "vectors")
-        if due and await lease.take():
-            async with lease.held():
-                while await self._build(self.embedder, due) and len(due) == _DOCUMENTS_A_ROUND:
-                    due = await self._due(self.embedder)
+        pool, name = self._context.database.pool, self.embedder.name
+        if self.state == "unavailable":
+            await self.embedder.embed(_PROBE)
+        more = await vectors.any_unembedded(pool, name)
+        if self.state != "ready":  # Only a backlog from before is a rebuild.
+            self._become("rebuilding" if more else "ready")
+        while more:
+            async with vectors.taking_unembedded(pool, name, _DOCUMENTS_A_ROUND) as due:
+                stored = bool(due) and await self._build(self.embedder, due)
+            more = stored and len(due) == _DOCUMENTS_A_ROUND
             if self.state == "rebuilding" and len(due) < _DOCUMENTS_A_ROUND:
                 self._become("ready")
 
@@ -126,17 +128,6 @@ class Embedding:
             return await load_embedder(self._context.settings)
         finally:
             slow.cancel()
-
-    async def _due(self, embedder: Embedder) -> list[vectors.Unembedded]:
-        """What is next to be given vectors. Only a backlog from before is a rebuild."""
-        before = self.state
-        if before == "unavailable":
-            await embedder.embed(_PROBE)
-        pool = self._context.database.pool
-        due = await vectors.unembedded(pool, embedder.name, _DOCUMENTS_A_ROUND)
-        if before != "ready":
-            self._become("rebuilding" if due else "ready")
-        return due
 
     async def _build(self, embedder: Embedder, due: Sequence[vectors.Unembedded]) -> bool:
         """Embed the texts that have no stored vector. Returns whether anything was stored."""

@@ -54,6 +54,7 @@ async def erase(connection: Connection, tenant: str) -> dict[str, int]:
     """Returns how many agents, episodes and events the tenant had."""
     await connection.execute(_SQL["lock_tenant"], tenant, timeout=SLOW_TIMEOUT)
     (row,) = await connection.fetch(_SQL["erase"], tenant, timeout=SLOW_TIMEOUT)
+    await connection.execute(_SQL["drop_counts"], tenant)
     return dict(row)
 
 

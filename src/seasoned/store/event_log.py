@@ -1,5 +1,6 @@
 """Finding events by what became of them. These queries only read."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -43,32 +44,55 @@ _CONDITIONS = {
 }
 
 
-async def _fetch(reader: Reader, name: str, wanted: Filter, *first: object) -> list[Row]:
+_NOT_COUNTED = ("since", "until", "keys")
+
+
+def _conditions(wanted: Filter, values: list[object]) -> dict[str, str]:
     """Only the conditions in use are written, so that each mix gets a plan with its own index."""
-    values, conditions = list(first), ["true"]
+    conditions = {"": "true"}
     for field, condition in _CONDITIONS.items():
         if (value := getattr(wanted, field)) is not None:
             values.append(value)
-            conditions.append(condition.format(f"${len(values)}"))
-    query = _SQL[name].format(fits=" AND ".join(conditions))
-    return [dict(row) for row in await reader.fetch(query, *values)]
+            conditions[field] = condition.format(f"${len(values)}")
+    return conditions
 
 
 async def page(
     reader: Reader, wanted: Filter, limit: int, offset: int = 0, after: Position | None = None
 ) -> list[Row]:
     """The event that got its state last comes first."""
-    return await _fetch(reader, "page", wanted, limit, offset, *(after or (None, None)))
-
-
-async def summary(reader: Reader, wanted: Filter) -> dict[str, int]:
-    """How many events fit, by state."""
-    return {row["state"]: row["events"] for row in await _fetch(reader, "summary", wanted)}
+    values: list[object] = [limit, offset, *(after or (None, None))]
+    used = _conditions(wanted, values)
+    candidates = _SQL["by_group" if wanted.keys is None else "by_key"].format(
+        counted=_SQL["counted"],
+        after=_SQL["after"],
+        whose="agent_id" if used.keys() & {"agent", "agent_id"} else "tenant",
+        fits=" AND ".join(used.values()),
+        sort=" AND ".join(one for field, one in used.items() if field not in _NOT_COUNTED),
+        rest=" AND ".join(
+            used[field] for field in ("", "type", "reason", "since", "until") if field in used
+        ),
+    )
+    rows = await reader.fetch(_SQL["page"].format(candidates=candidates), *values)
+    return [dict(row) for row in rows]
 
 
 async def counts(reader: Reader, wanted: Filter) -> list[Row]:
     """How many `events` fit, by `state` and `reason`, the most first."""
-    return await _fetch(reader, "counts", wanted)
+    values: list[object] = []
+    used = _conditions(wanted, values)
+    each = used.keys() & _NOT_COUNTED
+    counted = "(SELECT *, 1 AS events FROM events)" if each else _SQL["counted"]
+    query = _SQL["counts"].format(counted=counted, fits=" AND ".join(used.values()))
+    return [dict(row) for row in await reader.fetch(query, *values)]
+
+
+async def summary(reader: Reader, wanted: Filter) -> Counter[str]:
+    """How many events fit, by state."""
+    states: Counter[str] = Counter()
+    for row in await counts(reader, wanted):
+        states[row["state"]] += row["events"]
+    return states
 
 
 async def holders(reader: Reader, keys: Sequence[UUID]) -> list[tuple[UUID, int, str, str]]:

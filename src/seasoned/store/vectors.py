@@ -4,12 +4,14 @@ An agent has one vector for each distinct text, under the text's digest. It is d
 kind or lesson that holds the text lets go of it.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from uuid import uuid4
 
 from seasoned.domain.kind import Kind
 from seasoned.domain.lesson import Lesson
-from seasoned.store.database import SLOW_TIMEOUT, Reader, queries
+from seasoned.store.database import SLOW_TIMEOUT, Pool, Reader, queries
 from seasoned.store.experiences import read_kind, read_lesson
 
 _SQL = queries("vectors")
@@ -59,13 +61,25 @@ async def read(
     return {row["digest"]: row["vector"] for row in rows}
 
 
-async def unembedded(reader: Reader, embedder: str, limit: int) -> list[Unembedded]:
-    """Kinds and lessons whose texts have changed since this embedder last saw them."""
-    rows = await reader.fetch(_SQL["unembedded"], embedder, limit)
-    return [
-        Unembedded(agent_id, rebuilt, texts, (read_lesson if is_lesson else read_kind)(state))
-        for agent_id, rebuilt, texts, is_lesson, state in rows
-    ]
+async def any_unembedded(reader: Reader, embedder: str) -> bool:
+    return bool(await reader.fetchval(_SQL["any_unembedded"], embedder))
+
+
+@asynccontextmanager
+async def taking_unembedded(
+    pool: Pool, embedder: str, limit: int
+) -> AsyncIterator[list[Unembedded]]:
+    """Kinds and lessons whose texts this embedder has not seen, and that no other replica has."""
+    query, holder = _SQL["take_unembedded"].format(free=_SQL["free"]), uuid4()
+    rows = await pool.fetch(query, embedder, limit, holder)
+    try:
+        yield [
+            Unembedded(agent_id, rebuilt, texts, (read_lesson if is_lesson else read_kind)(state))
+            for agent_id, rebuilt, texts, is_lesson, state in rows
+        ]
+    finally:
+        if rows:
+            await pool.execute(_SQL["give_back"], holder, timeout=2)
 
 
 async def missing(reader: Reader, uses: Uses, embedder: str) -> list[str]:
@@ -75,7 +89,7 @@ async def missing(reader: Reader, uses: Uses, embedder: str) -> list[str]:
     return [row["digest"] for row in await reader.fetch(_SQL["missing"], agents, digests, embedder)]
 
 
-async def store(writer: Reader, uses: Uses, embedder: str, new: Mapping[str, bytes]) -> bool:
+async def store(pool: Pool, uses: Uses, embedder: str, new: Mapping[str, bytes]) -> bool:
     """Returns whether any kind or lesson took its vectors."""
     holders = [
         {
@@ -87,7 +101,11 @@ async def store(writer: Reader, uses: Uses, embedder: str, new: Mapping[str, byt
         }
         for one, digests in uses
     ]
-    return bool(await writer.fetchval(_SQL["store"], holders, embedder, [*new], [*new.values()]))
+    async with pool.acquire() as writer, writer.transaction():
+        await writer.execute(_SQL["lock"])
+        return bool(
+            await writer.fetchval(_SQL["store"], holders, embedder, [*new], [*new.values()])
+        )
 
 
 async def drop_outdated(writer: Reader, agent_id: int) -> None:

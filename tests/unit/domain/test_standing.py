@@ -22,6 +22,13 @@ def test_work_agrees_in_other_words_if_the_judge_says_so_and_the_first_words_sta
     assert (lesson.review, lesson.text) == ("repeated", A)
 
 
+def test_one_wrong_match_does_not_keep_the_opposite_rule_from_being_learned(desk):
+    lesson = desk.work("Over 500 needs a manager.")
+    desk.work("Over 300 needs a manager.", same_as=lesson)
+    desk.work("Over 300 needs a manager.", replaces=[lesson])
+    assert desk.live == {"Over 300 needs a manager."}
+
+
 def test_following_a_live_lesson_agrees_with_it_only_if_the_work_worked(desk):
     lesson = desk.work(A)
     desk.work(None, "failed", follows=[lesson])

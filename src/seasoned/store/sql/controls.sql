@@ -62,6 +62,9 @@ WITH owned AS (DELETE FROM agents WHERE tenant = $1 RETURNING id),
 SELECT (SELECT count(*) FROM owned) AS agents, (SELECT count(*) FROM episodes) AS episodes,
        (SELECT count(*) FROM states) AS events
 
+-- name: drop_counts
+DELETE FROM event_counts WHERE tenant = $1
+
 -- name: audit
 INSERT INTO audit (action, "by", detail) VALUES ($1, $2, $3::json)
 

@@ -5,24 +5,41 @@ e.agent_id IN (
     WHERE name = coalesce((SELECT name FROM former_names WHERE former = {0}), {0})
 )
 
--- name: page
+-- name: counted
+-- Stands in for `events` where no condition names a key or a time.
+(SELECT nullif(tenant, '') AS tenant, agent_id, type, state, nullif(reason, '') AS reason, events
+ FROM event_counts WHERE events > 0)
+
+-- name: by_key
+SELECT * FROM events e WHERE {fits} AND {after}
+
+-- name: by_group
+-- The latest of each state of each tenant, or of each agent, that has any which fit. Each of those
+-- is a range of an index, which is read no further than its last event that fits.
+SELECT latest.* FROM (
+    SELECT {whose} AS whose, state, sum(events) AS events FROM {counted} e WHERE {sort} GROUP BY 1, 2
+) g, LATERAL (
+    (SELECT * FROM events e WHERE e.{whose} = g.whose AND e.state = g.state AND {rest} AND {after}
+     ORDER BY at DESC, key LIMIT least($1::bigint + $2::bigint, g.events))
+    UNION ALL
+    (SELECT * FROM events e WHERE g.whose IS NULL AND e.tenant IS NULL AND e.state = g.state
+       AND {rest} AND {after}
+     ORDER BY at DESC, key LIMIT least($1 + $2, g.events))
+) latest
+
+-- name: after
 -- $3 and $4 are the place of the row that this page follows.
+e.at <= coalesce($3::timestamptz, 'infinity') AND ($3 IS NULL OR e.at < $3 OR e.key > $4)
+
+-- name: page
 SELECT e.*, a.name AS agent, d.since AS waiting_since, d.attempts, d.retry_at
-FROM (
-    SELECT * FROM events e
-    WHERE {fits}
-      AND e.at <= coalesce($3::timestamptz, 'infinity') AND ($3 IS NULL OR e.at < $3 OR e.key > $4)
-    ORDER BY e.at DESC, e.key LIMIT $1 OFFSET $2
-) e
+FROM (SELECT * FROM ({candidates}) e ORDER BY at DESC, key LIMIT $1 OFFSET $2) e
 LEFT JOIN agents a ON a.id = e.agent_id
 LEFT JOIN deferred d ON d.key = e.key
 ORDER BY e.at DESC, e.key
 
--- name: summary
-SELECT state, count(*) AS events FROM events e WHERE {fits} GROUP BY state
-
 -- name: counts
-SELECT state, reason, count(*) AS events FROM events e WHERE {fits}
+SELECT state, reason, sum(events)::bigint AS events FROM {counted} e WHERE {fits}
 GROUP BY state, reason ORDER BY events DESC, state, reason
 
 -- name: holders

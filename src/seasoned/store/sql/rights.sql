@@ -6,7 +6,7 @@ WHERE to_regclass('migrations') IS NULL
 UNION ALL
 SELECT privilege || ' on its tables'
 FROM pg_class, unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) AS privilege
-WHERE relkind = 'r' AND relname IN ('migrations', 'agents', 'events', 'record', 'episodes')
+WHERE relkind = 'r' AND relname IN ('migrations', 'agents', 'events', 'record', 'lessons')
   AND pg_table_is_visible(oid) AND NOT has_table_privilege(oid, privilege)
 GROUP BY privilege
 UNION ALL

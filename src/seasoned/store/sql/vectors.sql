@@ -32,25 +32,50 @@ LATERAL (
     WHERE agent_id = $1 AND digest = w.digest::uuid AND embedder = $3 LIMIT 1
 ) v
 
--- name: unembedded
--- Two ranges of each table, since an index cannot answer "is not". The tables take turns.
+-- name: any_unembedded
+-- Two ranges of each table, since an index cannot answer "is not".
+SELECT $1 <> ANY(ARRAY[
+    (SELECT min(embedded) FROM lessons), (SELECT max(embedded) FROM lessons),
+    (SELECT min(embedded) FROM kinds), (SELECT max(embedded) FROM kinds)
+])
+
+-- name: take_unembedded
+-- Leases the next $2 to the holder $3, so that each replica embeds others. The tables take turns.
+WITH due AS (
+    SELECT * FROM (
+        SELECT *, row_number() OVER (PARTITION BY is_lesson) AS turn FROM (
+            (SELECT agent_id, id, texts, true AS is_lesson, state FROM lessons
+             WHERE embedded < $1 AND {free} ORDER BY embedded LIMIT $2)
+            UNION ALL
+            (SELECT agent_id, id, texts, true, state FROM lessons
+             WHERE embedded > $1 AND {free} ORDER BY embedded LIMIT $2)
+            UNION ALL
+            (SELECT agent_id, id, texts, false, state FROM kinds
+             WHERE embedded < $1 AND {free} ORDER BY embedded LIMIT $2)
+            UNION ALL
+            (SELECT agent_id, id, texts, false, state FROM kinds
+             WHERE embedded > $1 AND {free} ORDER BY embedded LIMIT $2)
+        ) either
+    ) numbered ORDER BY turn LIMIT $2
+), taken AS (
+    INSERT INTO leases AS l
+    SELECT md5(agent_id || id)::uuid, $3, now() + interval '15 seconds' FROM due ORDER BY 1
+    ON CONFLICT (name) DO UPDATE SET holder = excluded.holder, until = excluded.until
+    WHERE l.until < now()
+    RETURNING name
+)
 SELECT agent_id, (SELECT rebuilt FROM agents WHERE id = agent_id), texts, is_lesson, state
-FROM (
-    SELECT *, row_number() OVER (PARTITION BY is_lesson) AS turn FROM (
-        (SELECT agent_id, texts, true AS is_lesson, state FROM lessons
-         WHERE embedded < $1 ORDER BY embedded LIMIT $2)
-        UNION ALL
-        (SELECT agent_id, texts, true, state FROM lessons
-         WHERE embedded > $1 ORDER BY embedded LIMIT $2)
-        UNION ALL
-        (SELECT agent_id, texts, false, state FROM kinds
-         WHERE embedded < $1 ORDER BY embedded LIMIT $2)
-        UNION ALL
-        (SELECT agent_id, texts, false, state FROM kinds
-         WHERE embedded > $1 ORDER BY embedded LIMIT $2)
-    ) due
-    ORDER BY turn LIMIT $2
-) due
+FROM due WHERE md5(agent_id || id)::uuid IN (SELECT name FROM taken)
+
+-- name: free
+(SELECT until > now() FROM leases WHERE name = md5(agent_id || id)::uuid) IS NOT TRUE
+
+-- name: give_back
+DELETE FROM leases WHERE holder = $1
+
+-- name: lock
+-- Replicas store one after another: one may drop the last use of a vector that another counts on.
+SELECT pg_advisory_xact_lock(hashtext('seasoned.vectors'))
 
 -- name: missing
 SELECT DISTINCT w.digest FROM unnest($1::bigint[], $2::text[]) AS w(agent_id, digest)
