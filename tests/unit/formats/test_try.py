@@ -10,7 +10,7 @@ import yaml
 from typer.testing import CliRunner
 
 from seasoned.cli import app
-from tests.support.model import LESSON, Http, ScriptedModel, completion
+from tests.support.model import LESSON, Http, ScriptedModel, completion, verdict
 
 RECIPES = Path(__file__).resolve().parents[3] / "examples" / "sources"
 RUN = {
@@ -81,6 +81,8 @@ def test_it_shows_the_event_its_prompt_and_what_is_kept_and_asks_no_model(tried,
             "lesson": None,
             "steps": ["refund"],
             "case": "Refund 640 to [email].",
+            "cause": None,
+            "lessons": [],
         }
     ]
     assert model.calls == []
@@ -94,10 +96,10 @@ def test_the_prompt_shown_is_the_one_that_is_sent(tried, model):
 
 
 def test_a_verdict_is_shown_with_its_cost_and_is_masked_before_it_is_kept(run, model):
-    verdict = json.dumps({"outcome": "failed", "lesson": "Write to boss@example.com first."})
-    model.script = lambda _: Http(body=completion(verdict, usage=(1000, 100)))
+    answer = json.dumps(verdict("failed", "Write to boss@example.com first."))
+    model.script = lambda _: Http(body=completion(answer, usage=(1000, 100)))
     shown = run([RUN, RUN | {"id": 2}], "--judge").stdout
-    assert "verdict  outcome: failed" in shown
+    assert "outcome: failed" in shown
     assert "lesson: Write to [email] first." in shown
     assert "cost     1,000 tokens in and 100 out, $0.00300" in shown
     assert "Would be: 2 filed.\nIn all: 2,000 tokens in and 200 out, $0.00600." in shown
