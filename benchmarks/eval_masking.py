@@ -1,4 +1,4 @@
-"""Scores the masker on sentences and on forms, and times it beside datafog's regex engine.
+"""Scores the masker on sentences, forms and code, and times it beside datafog's regex engine.
 
 A third of the lines, picked by a hash of each, is held out: it is never read or tuned on, so
 `--misses` lists the misses of the other two thirds only. Needs the `bench` dependency group.
@@ -96,7 +96,8 @@ def main():
     misses = print_scores(parts, score, masker)
     for miss in misses if args.misses else ():
         print("{kind} {value!r} -> {output!r}".format(**miss))
-    print_forms(args.shared / "data" / "masking-forms.jsonl", score, masker)
+    for name in ("masking-forms.jsonl", "masking-code.jsonl"):
+        print_forms(args.shared / "data" / name, score, masker)
     if args.rounds:
         print_speed([case["text"] for case in parts["all"]], masker, args.rounds)
 

@@ -1,6 +1,7 @@
 """Runs the detectors in order. What one has claimed, the later ones do not see."""
 
 import re
+from itertools import filterfalse
 from string import ascii_uppercase, digits
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from seasoned.masking.structure import (
 )
 from seasoned.masking.structure.expressions import is_code
 from seasoned.masking.structure.keys import KEPT
+from seasoned.masking.structure.source_code import SourceCode
 from seasoned.masking.values import (
     credentials,
     dates,
@@ -43,7 +45,11 @@ def detect(text: str, names: NameFinder | None) -> Detected:
     """The private values in the text of a view, and the values that are to stay."""
     spans: list[Span] = []
     kept: list[Span] = []
-    for span in credentials.find(text) + _by_structure(text):
+    code = SourceCode(text)
+    for span in (
+        *credentials.find(text),
+        *filterfalse(code.is_identifier, _by_structure(text, code)),
+    ):
         if span[2] in KEPT:
             kept.append(span)
         elif not is_code(text, span):
@@ -53,17 +59,17 @@ def detect(text: str, names: NameFinder | None) -> Detected:
     found = _in_prose(text, names)
     if flowing := reflowed(text):
         found += flowing.as_written(_in_prose(flowing.text, names))
-    return Detected(spans, outside(found, kept), kept)
+    return Detected(spans, outside([*filterfalse(code.is_identifier, found)], kept), kept)
 
 
-def _by_structure(text: str) -> list[Span]:
+def _by_structure(text: str, code: SourceCode) -> list[Span]:
     """The values that a key, a column, a tag, a flag or a form's field labels."""
     spans: list[Span] = []
     if "=" in text or ":" in text:
         spans += pairs.find(text)
         spans += lines.find(text)
     if "\n" in text or "|" in text or "\t" in text:
-        spans += tables.find(text)
+        spans += tables.find(code.without_indented_lists())
     if "<" in text and ">" in text:
         spans += markup.find(text)
     if "{" in text or "[" in text or "(" in text:

@@ -37,3 +37,32 @@ def test_code_and_public_codes_stay_and_what_is_private_among_them_does_not():
     lines = Path(__file__).with_name("code.txt").read_text("utf-8").splitlines()[2:]
     found = (faults(line.replace("⏎", "\n"), MASKER.mask) for line in lines)
     assert [fault for fault in found if fault] == []
+
+
+PROGRAM = """\
+from typing import Annotated
+
+def connect(addr, port, password: Annotated[str, Doc], *, token: frozenset[str]):
+    if password is None:
+        password = val
+    dsn_auth = dsn_hostspec = ''
+    sock = open_socket(
+        addr, timeout, params,
+        ssl=params.ssl, retry=True,
+    )
+    # Ask «Ana Ruiz» at «ana@example.com»
+    backup = login(user, password="«plumharbour»", pin=«4921»)
+    raise ClientError(self.check_token(FlowSequenceEndToken))
+$ cat db.ini
+password = «swordfish»
+name,pin
+«Tom Berg»,«7946»
+"""
+
+
+@pytest.mark.parametrize("margin", ["", "12: "])
+def test_in_a_program_only_strings_comments_and_numbers_are_masked(margin):
+    source, prompt, rest = PROGRAM.partition("$ cat")
+    text = "".join(margin + line for line in source.splitlines(keepends=True)) + prompt + rest
+    masked = MASKER.mask(re.sub("[«»]", "", text))
+    assert re.sub(r"\[(name|email|credential)\]", "?", masked) == re.sub("«.*?»", "?", text)

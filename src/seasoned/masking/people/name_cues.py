@@ -27,9 +27,10 @@ _ACTS |= dict.fromkeys(words("name_cues", "only_people"), 2.5)
 _ENGLISH, _FOREIGN = words("name_cues", "english"), words("name_cues", "foreign")
 # In the plural, these few could be a verb.
 _COUNTABLE = THING_NOUNS - {"plan", "store", "shop", "release", "act", "phone", "bank", "bag"}
+_AUXILIARIES = words("name_cues", "auxiliaries")
 _REACH = 40
 _LAST_WORDS = re.compile(r"(?:([\w']++) )?([\w']++)([.,:?]?)\s{1,3}[\"'*]{0,2}$")
-_NEXT_WORDS = re.compile(r",? ([\w']++)(?: (\w++))?")
+_NEXT_WORDS = re.compile(r"(?:,| &)? ([\w']++)(?: (\w++))?")
 _QUOTED_KEY = re.compile(r"""(\w++)\\*+["']: ?\\*+["']$""")
 _MAILBOX = re.compile(r"""["']? ?[<(](?:\0|\S{1,64}@)""")
 _SENTENCE_START = re.compile(r"""(?:^|[.!?:\n"'*>(\[|-])\s*+$""")
@@ -115,6 +116,9 @@ def after(text: str, start: int, end: int) -> float:
         word = fold(following[1])
         if act := _ACTS.get(word) or _ACTS.get(f"{word} {fold(following[2] or '')}"):
             return points + act
+        is_verb = word.endswith("ed") or word in _AUXILIARIES
+        if is_verb and text[end] == " " and following[1].islower() and opens_sentence(text, start):
+            return points + 0.5
         is_thing = word in THING_NOUNS or (word[-1] == "s" and word[:-1] in _COUNTABLE)
         if is_thing and (text[end] == " " or word in ("inc", "ltd", "llc")):
             return -2 if following[1].islower() else -CERTAIN

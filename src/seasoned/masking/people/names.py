@@ -193,10 +193,9 @@ def _points(text: str, group: list[_Word], english: bool) -> float:
         return before
     if whole & PROPER_NOUN or (before == -name_cues.CERTAIN and text[start - 1] == " "):
         return 0
-    is_uncued = max(before, after) < 1
-    if is_uncued and (
-        name_cues.is_a_tool(text, start, end) or fold(text[start:end]).replace("-", " ") in _EPONYMS
-    ):
+    if before < 1 and after < 1 and fold(text[start:end]).replace("-", " ") in _EPONYMS:
+        return 0
+    if before < 1 and after <= 0 and name_cues.is_a_tool(text, start, end):
         return 0
     if len(group) > 1:
         if whole & PLACE:
@@ -253,7 +252,7 @@ def _as_only(text: str, word: _Word, english: bool) -> float:
     if kind & (GIVEN_NAME | COMMON_SURNAME):
         return 3 if english else 1.5
     if kind & SURNAME:
-        return 2 + dictionary.name_likeness(word.text) / 2 if english else 1
+        return 2.2 + dictionary.name_likeness(word.text) if english else 1
     return _unlisted(word, english)
 
 

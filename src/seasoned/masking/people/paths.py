@@ -24,6 +24,7 @@ _HOME = re.compile(
     r"([^\W\d][\w.'-]{1,40}+(?:(?> [^\W\d][\w.'-]{0,30}+){1,3}(?=[/\\]))?)"
     r"|(?<![\w~])~([a-z][\w.-]{2,30}+)(?=/)"
 )
+_WITH_A_SPACE = re.compile(r"[/\\]([A-Z][^\W\d_]{2,20}+) ([A-Z][^\W\d_]{2,20}+)")
 _JOINTS = ("", ".", "_", "-")
 _TOKEN = re.compile(r"[\w./\\-]{7,}")
 _IS_PATH = re.compile(r"[/\\]|\.(?:[a-z]{2,4}|mp[34])\.?$")
@@ -39,6 +40,9 @@ def find(text: str) -> Iterator[Span]:
         is_wording = all(kind & COMMON_WORD and not kind & COMMON_GIVEN_NAME for kind in kinds)
         if not is_wording and folder.lower() not in _ACCOUNTS:
             yield start, start + len(folder), "name"
+    for name in _WITH_A_SPACE.finditer(text):
+        if _is_full_name(name[1], name[2]):
+            yield name.start(1), name.end(), "name"
     for token in _TOKEN.finditer(text):
         if _IS_PATH.search(token[0]):
             parts = [*_PART.finditer(text, *token.span())]
@@ -51,7 +55,9 @@ def find(text: str) -> Iterator[Span]:
 
 def _is_full_name(first: str, last: str) -> bool:
     given, family = dictionary.kind(first), dictionary.kind(last)
-    if not given & NAME or min(len(first), len(last)) < 3 or (given | family) & PROPER_NOUN:
+    if not given & NAME or min(len(first), len(last)) < 3 or given & PROPER_NOUN:
+        return False
+    if family & PROPER_NOUN and not family & COMMON_SURNAME:
         return False
     if given & COMMON_GIVEN_NAME and not given & COMMON_WORD:
         if family & COMMON_WORD:

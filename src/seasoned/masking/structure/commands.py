@@ -51,6 +51,8 @@ def find(text: str) -> Iterator[Span]:
 
 
 def _private(command: list[_Argument]) -> Iterator[Span]:
+    if not any(word[0] == "-" or word.lower() in _SETTERS for _, word, _ in command):
+        return
     has_user = any(argument.text.partition("=")[0] in _USER_FLAGS for argument in command)
     program = ""
     for at, (start, word, _) in enumerate(command):

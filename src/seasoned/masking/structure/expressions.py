@@ -9,7 +9,7 @@ from seasoned.masking.vocabulary import words
 
 _KEYWORDS = words("code", "keywords")
 _OBJECTS = words("code", "objects")
-_BOASTS = words("code", "boasts")
+_QUALIFIERS = words("code", "qualifiers")
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_.]{0,60}+"
 VARIABLE = re.compile(
@@ -19,12 +19,13 @@ VARIABLE = re.compile(
     r"|<[A-Za-z]{2,20}+(?>[-_ ][A-Za-z]{2,20}+){1,4}+>"
 )
 _PATH = re.compile(
-    r"[:@&*!]?(?P<path>\$?[A-Za-z_]++[0-9]{0,3}+(?>(?:\??\.|->|::)[A-Za-z_][A-Za-z0-9_]*+)*+)"
+    r"[:@&*!]?(?P<path>\$?[A-Za-z_][A-Za-z0-9_]*+(?>(?:\??\.|->|::)[A-Za-z_][A-Za-z0-9_]*+)*+)"
     r"(?P<call>!?\((?=[^\n]{0,200}(?:\)|$)|\r?\n)|\[(?=[^\n]{0,200}\])|<(?=[A-Za-z]\w*+[>,]))?"
 )
 _TEMPLATE = re.compile(r"""f["'](?>\{[\w.]{1,60}+\}|[ ,_-])++["']""")
 _WORD = re.compile("[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ASSIGNED = re.compile(r"(?: :?={1,3} |[(,] ?\w{1,64}=|[{,]\s+\w{1,64}: |\.\w{1,64}=)$")
+_IN_A_URL = re.compile(r"[?&;]\w++=$")
 _IN_A_LIST = re.compile(r"[,;)]| ?\}")
 _CLOSING = re.compile(r"""[\s"'`),;:.}\]\\]*""")
 
@@ -48,21 +49,21 @@ def is_code(text: str, span: Span) -> bool:
     if path in _KEYWORDS or ((attributes or code["call"]) and owner in _OBJECTS):
         return True
     before = text[max(0, start - 70) : start]
-    is_assigned = _ASSIGNED.search(before) or (
-        before.endswith((": ", "=")) and _IN_A_LIST.match(text, end)
-    )
+    is_listed = before.endswith((": ", "=")) and _IN_A_LIST.match(text, end)
+    is_assigned = (is_listed or _ASSIGNED.search(before)) and not _IN_A_URL.search(before)
     if code["call"]:
         is_worded = any(map(_is_english, parts))
         if is_assigned:
             return is_worded or bool(attributes) or text.startswith("()", code.start("call"))
         return is_worded and len(parts) > 1 and not code["path"][0].isupper()
-    is_given_name = dictionary.kind(parts[0]) & dictionary.COMMON_GIVEN_NAME
-    if not is_assigned or parts[0] in _BOASTS or is_given_name:
+    if not is_assigned or dictionary.kind(parts[0]) & dictionary.COMMON_GIVEN_NAME:
         return False
     # A variable is named for what it holds, as `session_token` and `u.user_id` are.
-    is_named = keys.meaning(code["path"][-keys.LONGEST_KEY :]) and not path[-1].isdigit()
-    is_named = is_named and not code["path"].istitle()
-    return bool(is_named) or (bool(attributes) and _is_english(owner) and _is_english(parts[-1]))
+    is_named = bool(keys.meaning(code["path"][-keys.LONGEST_KEY :])) and not path[-1].isdigit()
+    if not attributes:
+        return is_named and not code["path"].istitle() and _QUALIFIERS.issuperset(parts[:-1])
+    is_argument = _IN_A_LIST.match(text, end) and _is_english(owner) and _is_english(parts[-1])
+    return is_named or bool(is_argument)
 
 
 def _reaches(text: str, match: re.Match[str], end: int) -> bool:

@@ -43,7 +43,9 @@ _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|(?<=last)4")
 _PLACEHOLDER = re.compile(rf"(?<![^\W_])(?<!\])\[(?:{LABELS})(?: [^\[\]]*)?\]")
 _NUMBER = re.compile(r"-?[0-9]{1,14}(?:[.,][0-9]+)*|-?[0-9]+0000")
 _PRICE = re.compile(r"[-+]?[$€£¥₹] ?[0-9][0-9.,]{0,14}")
-_PUBLIC_CODE = re.compile(r"(?![0-9]{15})[A-Za-z0-9][\w.-]{0,22}|[0-9a-f]{40}")
+_PUBLIC_CODE = re.compile(
+    r"(?![0-9]{15}|[0-9]{3}-[0-9]{2,3}-[0-9]{4}$)[A-Za-z0-9][\w./-]{0,22}|[0-9a-f]{40}"
+)
 _CODELIKE = re.compile(r"\S*[0-9]\S*|[A-Z]{5,}")
 _UNSPACED_SENTENCE = re.compile("[一-鿿]{6}|[ぁ-ん]{4}|[가-힣]{5}|[。？！?!؟।]")
 _SCHEME = re.compile(r"(?:Bearer|Basic|[Tt]oken) [a-z]{8,}")
@@ -116,6 +118,8 @@ def _meaning(parts: tuple[str, ...]) -> str:
         parts = parts[:-1]
     if parts and _is_catalogued(parts):
         return PUBLIC
+    if parts and parts[-1] in ("password", "passwd", "pwd", "pw"):
+        return "credential"
     if not parts or (len(parts) > 1 and parts[-2] in _PUBLIC and parts[-1] not in _AMOUNT):
         return ""
     last, pair = parts[-1], "".join(parts[-2:])

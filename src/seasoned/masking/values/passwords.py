@@ -56,6 +56,7 @@ _TAG = re.compile(
 )
 _INLINE_TAG = re.compile(INLINE_TAG)
 _VERSION = re.compile(r"v[0-9]{1,3}(?:\.[0-9]{1,5}){1,3}")
+_PART = re.compile("[A-Z]?[a-z]+")
 _NUMBER = re.compile("[0-9]+(?:[ -][0-9]+)?")
 
 
@@ -147,6 +148,8 @@ def _value(text: str, place: int, cue: str, lead: str, changed: bool) -> tuple[i
             return None
         if _is_secret(word, kind, close):
             return None if word.isdigit() and counts_something(text, end) else (start, end)
+        if lead and kind == "password" and _is_mostly_symbols(piece[0]):
+            return piece.start(), piece.start() + len(piece[0].rstrip(".,"))
         if _is_plain_secret(word, kind, lead) and (lead == "=" or _CLAUSE_END.match(text, end)):
             return start, end
         is_next = kind == "password" and not distance
@@ -188,6 +191,11 @@ def _is_plain_secret(word: str, kind: str, lead: str) -> bool:
     return word[0].isalpha() and not _ADJECTIVE.search(folded) and "://" not in word
 
 
+def _is_mostly_symbols(piece: str) -> bool:
+    symbols = [char for char in piece if char in "!@#$%^&?+~"]
+    return len(piece) > 5 and len(symbols) * 2 >= len(piece) and len(set(symbols)) > 1
+
+
 def _is_made_up(word: str, around: str) -> bool:
     """Whether it is a long word that English does not have, in an English text."""
     if not (7 < len(word) < 65 and word.isalpha() and word.islower() and around.isascii()):
@@ -219,12 +227,19 @@ def _is_secret(word: str, kind: str, close: bool) -> bool:
         return False
     if not any(map(str.isalpha, word)) or is_measure(word) or _is_standard(word):
         return False
-    if _RATE.fullmatch(word):
+    if _RATE.fullmatch(word) or (not close and _is_identifier(word)):
         return False
     digits = sum(map(str.isdigit, word))
     if kind == "key":
         return digits > 1 or (digits == 1 and not word.islower() and not word.isupper())
     return bool(digits) or any(char in "!@#$%^&*+~" for char in word.rstrip("!"))
+
+
+def _is_identifier(word: str) -> bool:
+    """`OAuth2PasswordBearer`: several English words, with digits only between them."""
+    parts = _PART.findall(word)
+    english = sum(bool(dictionary.kind(part) & dictionary.WORD) for part in parts if len(part) > 3)
+    return word.isidentifier() and not word[-1].isdigit() and english > 2
 
 
 def _is_standard(word: str) -> bool:

@@ -33,10 +33,11 @@ _ANNOUNCED = re.compile(
     r"(?P<product>(?=[\w-]{0,20}[0-9])[A-Z0-9]{1,14}+(?>-[A-Z0-9]{1,8}+){0,4}+)"
     rf"|(?i:flights?{_MARKER}?){_THEN}(?P<flight>[A-Z][A-Z0-9][A-Z]? ?[0-9]{{1,4}})"
     rf"|(?i:(?:{'|'.join(listed('codes', 'errors'))})!?(?: ?codes?| number)?){_THEN}"
-    r"(?P<error>(?>[A-Z]{1,10}+[-_]?){0,3}+[0-9]{1,6}+[A-Z]?[0-9]{0,2}+(?: \([0-9A-Z]{5}\))?)"
+    r"(?P<error>(?>[A-Z]{1,10}+[-_]?){0,3}+[0-9]{1,6}+(?:[A-Z][0-9]{0,2})?(?: \([0-9A-Z]{5}\))?)"
     rf"|(?i:commit|revision|rev|sha|index|revert(?:ed)?|cherry-pick|checkout|HEAD is now at){_THEN}"
     r"(?P<commit>(?=[0-9]*+[a-f])[0-9a-f]{7,40}+(?:\.\.[0-9a-f]{7,40}+(?: 100[0-9]{3})?)?)"
     r"|(?:PR|MR|[Pp]ull [Rr]equest) [#!]?(?P<change>[0-9]{1,6})"
+    r"|[Ll]ines (?P<lines>[0-9]{1,5}-[0-9]{1,5})(?= of | in |[,:)])"
     rf"){_END}"
     rf"|(?i:version|revision|compatibility.date|\bapi|\bschema){_THEN}(?P<version>{_DAY})(?![0-9T])"
 )
@@ -48,9 +49,12 @@ _BY_FORM = re.compile(
 )
 _CODE = re.compile(
     r"(?<![\w#/-])(?=i[0-9]|[A-Z-]{0,12}[0-9])[A-Zi][A-Z0-9]{0,11}+"
-    r"(?>-[A-Z0-9]{1,8}+){0,2}+(?![\w@/-])"
+    r"(?>-[A-Z0-9]{1,8}+){0,3}+(?![\w@/-])"
 )
-_RULE = re.compile(rf"(?:{'|'.join(listed('codes', 'rule_prefixes'))})[-_]?[0-9]{{3,7}}")
+_RULE = re.compile(
+    rf"(?:{'|'.join(listed('codes', 'rule_prefixes'))})[-_]?[0-9]{{3,7}}(?:[NWE]|-[0-9]{{1,4}})?"
+    r"|(?:SKU|MPN|ITEM|PART)-?[0-9A-Z-]++"
+)
 _MODEL = re.compile(
     r"[A-Z]{1,2}[0-9]{4}|(?:[A-Z]{1,3}|i[3579])-[A-Z]{0,2}[0-9]{3,5}[A-Z]{1,3}[0-9]?"
 )
@@ -63,10 +67,12 @@ _LISTED = re.compile(r'"[A-Z][\w -]{1,40}+": ?"([1-9][0-9]{5,13})"|"([1-9][0-9]{
 
 _ACCOUNTS = "|".join(listed("codes", "accounts"))
 _AT_SIGN = re.compile(
-    r"(?<![\w.+-])(?:(?:git|hg)@[\w.-]{1,100}+"
+    r"(?<![\w.+-])(?:(?:git|hg)@(?:git(?:hub|lab)\.com|bitbucket\.org|[\w.-]{1,100}+(?=[:/]\S))"
+    r"|[\w.-]{1,64}+@[0-9]++\.[0-9]++\.[0-9]++-[a-z][\w.]*+"
     rf"|(?:(?<=ssh )|(?<=ssh://)|(?=[\w-]++@[\w.-]{{1,100}}+:[~/]))(?:{_ACCOUNTS})@[\w.-]{{1,100}}+"
     rf"|[\w.-]{{1,64}}+@(?>[\w-]{{1,64}}+\.){{1,3}}(?:{'|'.join(listed('codes', 'no_domain'))})"
     r"(?![\w-]|\.\w)"
+    r"|[\w.-]{1,64}+/[\w./-]{1,99}+@v[0-9][0-9.]*+(?![\w-])"
     # With no dot after it: `acme/lib.git@main`, `journalctl -u openvpn@office`.
     r"|(?:(?<=/)|(?<= -u )|(?<=start )|(?<=stop )|(?<=status )|(?<=able ))"
     r"[\w.-]{1,64}+@[a-z][a-z0-9-]{0,30}+(?![\w.:-]\w|[^\s.,]))"
@@ -122,8 +128,10 @@ def _is_before_goods(text: str, end: int) -> bool:
 
 
 def _is_introduced(text: str, code: re.Match[str]) -> bool:
-    """Whether it follows a brand, a verb that reports errors, or an article as a noun does."""
+    """Whether it follows goods, a brand, a verb that reports errors, or an article."""
     *_, word, rest = ["", *text[max(0, code.start() - 20) : code.start()].lower().split(" ")]
+    if not rest and word.removesuffix("s") in _GOODS and not code[0].startswith("SN"):
+        return True
     if rest or (len(code[0]) == 6 and "-" not in code[0]):  # That may be a booking's code.
         return False
     if word in ("the", "a", "an"):
