@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 
-.PHONY: demo test lint format schemas eval faults bench clean
+.PHONY: demo test unit lint format schemas eval faults bench clean
 
 demo: .venv/.local  ## Start everything, learn from example events, and recall. MODEL=name judges.
 	@MODEL="$(MODEL)" $(BIN)/python examples/refund_desk/demo.py
@@ -10,6 +10,9 @@ demo: .venv/.local  ## Start everything, learn from example events, and recall. 
 test: lint  ## Lint, then test on a real Kafka and a real Postgres.
 	$(BIN)/python -m compileall -q src  # Hundreds of the tests' processes import it.
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+unit: .venv/.dev  ## The tests that need no server.
+	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/unit $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check

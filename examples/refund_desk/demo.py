@@ -20,6 +20,7 @@ PRIVATE = (
     "Refund 740 EUR within 14 days for order ORD-48213 of 24 February 2026, "
     "to card 4111 1111 1111 1111; write to buyer1@example.com."
 )
+RULE = "Ask for the receipt before a refund."
 
 
 def heading(text):
@@ -87,6 +88,18 @@ def show(env, model):
 
     heading("The same lessons, as the agent gets them")
     seasoned("recall", "refund_agent", "--kind", "large refund", "--prompt")
+
+    heading("A model was talked into remembering the opposite of a rule, twice: it is held")
+    seasoned("teach", "refund_agent", RULE, "--kind", "receipt", "--yes")
+    seasoned("publish", os.path.relpath(HERE / "planted.jsonl"), "--wait")
+    seasoned("lessons", "refund_agent", "--kind", "receipt")
+
+    heading("All that this version of the agent taught can be taken back")
+    seasoned("undo", "refund_agent", "--version", "2.1", "--apply")
+
+    if model:
+        heading("A verdict names the cause of a failure, beside its lessons")
+        seasoned("events", "run-1")
 
     heading("When nothing is relevant, nothing comes back")
     seasoned("recall", "refund_agent", "what is the capital of Peru")

@@ -25,7 +25,7 @@ def test_every_reason_that_the_code_gives_is_in_the_table():
 
 
 def test_the_docs_have_every_reason_and_mark_those_that_may_be_sent_again():
-    page = (Path(__file__).parents[2] / "docs" / "finding-events.md").read_text()
+    page = (Path(__file__).parents[2] / "docs" / "events.md").read_text()
     cells = re.findall(r"^\|[^|]*\| (`[^|]+)\|", page, re.MULTILINE)
     marked = {name: "†" in cell for cell in cells for name in re.findall(r"`(\w+)`", cell)}
     assert marked == {reason: reason in MENDABLE for reason in reasons.REASONS}
