@@ -150,6 +150,7 @@ def test_the_light_client_works_from_a_folder_and_holds_only_what_it_imports(whe
     carried = set((folder / "seasoned_client").rglob("*.py"))
     adapters = {"langchain.py", "openai_agents.py", "pydantic_ai.py"}
     assert {one.name for one in carried - set(map(Path, loaded))} == adapters
+    assert not {one.stem for one in carried} & {"episode", "lesson", "record", "roster"}
 
 
 def test_the_light_package_has_the_full_ones_version_and_constraints():

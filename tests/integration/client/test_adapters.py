@@ -100,6 +100,29 @@ def test_a_chat_gets_each_lesson_when_it_is_needed_and_is_judged_once(
 
 
 @each_framework
+def test_a_tools_lesson_is_in_its_description_from_the_start(
+    framework, seasoned, model, wire, stack, agent
+):
+    def taught(text, tool):
+        lesson = {"text": text, "kind": "orders", "tools": [tool]}
+        return (
+            stack.http.post(f"/api/agents/{agent}/lessons", json=lesson).raise_for_status().json()
+        )
+
+    lesson = taught("Pass the item in lower case.", "look_up")
+    taught("Name the courier.", "ship")
+    say = framework(seasoned, model.url, "chat-7")
+    say("Hi")
+    say("find vase")
+    (description,) = {call.body["tools"][0]["function"]["description"] for call in model.calls}
+    assert description.startswith("Find the customer's order.")
+    assert description.count(lesson["text"]) == 1
+    assert lesson["text"] not in sent(model)[-1]
+    seasoned.close()
+    assert wire.results[0]["recalled"] == [lesson["id"]]
+
+
+@each_framework
 @pytest.mark.parametrize(("item", "calls"), [("crash", 1), ("loop", frameworks.TURNS)])
 def test_a_crash_or_a_turn_limit_is_reported_with_the_conversation(
     framework, item, calls, seasoned, model, wire, stack

@@ -102,3 +102,4 @@ async def test_only_what_the_caller_said_is_sent_over_kafka(connect, stack, agen
         await client.publish({"output": "Done."})
     request = await sent(topics.recall_topic(stack.settings))
     assert request.keys() == {"id", "agent", "tenant", "query"}
+    assert "recalled" not in await sent(topics.event_topic(stack.settings, "run-result"))
