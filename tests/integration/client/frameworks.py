@@ -160,4 +160,5 @@ def pydantic(client, url, chat, **options):
     return say
 
 
-ALL = [plain_loop, agents_sdk, agents_sdk_streamed, langchain, langchain_async, langgraph, pydantic]
+EACH = [plain_loop, agents_sdk, langchain, langgraph, pydantic]
+VARIANTS = [agents_sdk_streamed, langchain_async]

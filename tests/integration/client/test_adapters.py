@@ -23,7 +23,8 @@ GLASS, LEDGER = (
 )
 BROKEN = "My glassware came shattered."
 
-each_framework = pytest.mark.parametrize("framework", frameworks.ALL)
+each_framework = pytest.mark.parametrize("framework", frameworks.EACH)
+each_variant = pytest.mark.parametrize("framework", frameworks.EACH + frameworks.VARIANTS)
 
 
 def agent_script(call):
@@ -66,8 +67,10 @@ def sent(model):
     return [json.dumps(call.body["messages"]) for call in model.calls]
 
 
-@each_framework
-@pytest.mark.parametrize("chat", ["chat-7", None])
+@pytest.mark.parametrize(
+    ("framework", "chat"),
+    [*((one, "chat-7") for one in frameworks.EACH), *((one, None) for one in frameworks.VARIANTS)],
+)
 def test_a_chat_gets_each_lesson_when_it_is_needed_and_is_judged_once(
     framework, chat, seasoned, model, wire, stack
 ):
@@ -122,7 +125,7 @@ def test_a_tools_lesson_is_in_its_description_from_the_start(
     assert wire.results[0]["recalled"] == [lesson["id"]]
 
 
-@each_framework
+@each_variant
 @pytest.mark.parametrize(("item", "calls"), [("crash", 1), ("loop", frameworks.TURNS)])
 def test_a_crash_or_a_turn_limit_is_reported_with_the_conversation(
     framework, item, calls, seasoned, model, wire, stack

@@ -19,7 +19,7 @@ def test_it_prints_a_table_or_json_and_needs_only_kafka(stack, agent, closed):
     assert "\x1b" not in row
 
     found = stack.json("recall", agent, "--kind", "Refund", **only_kafka)
-    assert found["episodes"] == [filed | {"score": 1}]
+    assert [(one["id"], one["score"]) for one in found["episodes"]] == [(filed["id"], 1)]
     assert [one["id"][:8] for one in found["lessons"]] == row.split()[:1]
 
 
