@@ -8,7 +8,7 @@ from seasoned.context import Context
 from seasoned.domain.privacy import Mask, masked, texts_of, without_cases
 from seasoned.domain.record import Entry
 from seasoned.ingest.values import DeferredEvent
-from seasoned.masking import Masker, fingerprint
+from seasoned.masking import Masker, fingerprints
 from seasoned.store import agents, controls, jobs, plans, rebuilding
 from seasoned.store.agents import Identity
 from seasoned.store.rebuilding import Edit
@@ -30,7 +30,7 @@ async def redact(
 ) -> Redacted:
     """Mask a text in all that is stored, and in all that comes later. Safe to run again."""
     database = context.database
-    forms = [fingerprint(text, database.salt)]
+    forms = fingerprints(text, database.salt, context.masker_with([]))
     if not dry_run:
         async with database.transaction() as connection:
             for one in forms:

@@ -11,7 +11,7 @@ from seasoned.domain.privacy import masked_learning, without_text
 from seasoned.domain.record import LessonEntry, LessonTaught
 from seasoned.domain.teaching import Taught
 from seasoned.ingest.judges import spent
-from seasoned.ingest.masked_event import mask_event
+from seasoned.ingest.masked_event import mask_again
 from seasoned.ingest.values import Result
 from seasoned.masking import Masker
 from seasoned.store import agents, events, filing, forgotten, spend
@@ -121,8 +121,7 @@ def _redacted(one: Result, masker: Masker) -> Result:
     taught, masked = one.taught, one.masked
     own, refusal = (x and masked_learning(x, masker.redact) for x in (taught.own, taught.refusal))
     if masked and one.ending.state == "deferred":
-        event, kind, _ = mask_event(masked.event.event, masker)
-        masked = replace(masked, event=replace(masked.event, event=event, kind=kind))
+        masked = replace(masked, event=mask_again(masked.event, masker))
     return replace(one, masked=masked, taught=Taught(own, refusal, taught.skip))
 
 

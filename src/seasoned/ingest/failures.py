@@ -65,7 +65,9 @@ async def unreadable(
                 own = replace(row, key=key, type=named.type, tenant=named.tenant)
                 await _store(connection, own, id)
                 return
-            if stored.position == row.position:
+            # Like any second copy of an event, it changes nothing.
+            is_own = stored.state and stored.stored_for == stored.agent_id
+            if is_own and stored.reason not in events.MENDABLE:
                 return
     async with database.transaction() as connection:
         await _store(connection, row)
@@ -73,7 +75,11 @@ async def unreadable(
 
 async def outdated(database: Database, payload: str, error: Exception) -> None:
     """Fail a deferred event that this version cannot read."""
-    row = _Remains.model_validate_json(payload).row
+    await broken(database, _Remains.model_validate_json(payload).row, error)
+
+
+async def broken(database: Database, row: EventRow, error: Exception) -> None:
+    """Fail an event whose agent is not known."""
     row = replace(row, state="failed", reason="internal_error", cause=logged(row, error))
     async with database.transaction() as connection:
         await _store(connection, row)

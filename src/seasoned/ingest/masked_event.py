@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from pydantic import BaseModel
@@ -17,6 +18,8 @@ from seasoned.domain.events import (
     Work,
     request_of,
 )
+from seasoned.domain.strict_json import MAX_EVENT_BYTES
+from seasoned.domain.teaching import MaskedEvent
 from seasoned.domain.words import kind_to_mask, normal_kind
 from seasoned.masking import Found, Masker
 
@@ -38,20 +41,27 @@ def mask_event(
 ) -> tuple[Event, str | None, Found]:
     """The event as a judge is shown it, its kind, and the private values that were found."""
     numbered = not isinstance(event, Remember)
-    masked, found = masker.mask_fields(_texts(event), numbered=numbered)
+    masked, found = masker.mask_fields(_texts(event), numbered=numbered, whole_chars=whole_chars)
     return *_rebuilt(event, masked, masker), found
+
+
+def mask_again(masked: MaskedEvent, masker: Masker) -> MaskedEvent:
+    """It was cut to its agent's bound the first time, and is cut no further."""
+    event, kind, _ = mask_event(masked.event, masker, MAX_EVENT_BYTES)
+    return replace(masked, event=event, kind=kind)
 
 
 def mask_together(
     run: Work, feedback: Feedback, masker: Masker, whole_chars: int
-) -> tuple[Work, Feedback, Found]:
-    """A value that both hold gets the same label in both."""
-    said = {name: text for name, text in _texts(feedback).items() if name != "kind"}
-    masked, found = masker.mask_fields(_texts(run) | said, numbered=True)
-    feedback = feedback.model_copy(update={name: masked.pop(name) for name in said})
+) -> tuple[Work, dict[str, Any], Found]:
+    """The run and the feedback's texts. A value that both hold gets the same label in both."""
+    # Feedback that was deferred has labels already, whose numbers mean other values here.
+    said = {n: _plain(text, masker) for n, text in _texts(feedback).items() if n != "kind"}
+    masked, found = masker.mask_fields(_texts(run) | said, numbered=True, whole_chars=whole_chars)
+    said = {name: masked.pop(name) for name in said}
     work, _ = _rebuilt(run, masked, masker)
     assert isinstance(work, Work)
-    return work, feedback, found
+    return work, said, found
 
 
 def _texts(event: Event) -> dict[str, Any]:

@@ -140,7 +140,7 @@ class Pipeline:
         if parent := tracing.current():
             received = replace(received, traceparent=parent)
         async with self._same_event[received.row.key].turn(received.size, room=room):
-            one = await self._destination.identify(received)
+            one = await self._identify(received)
             result = await self._admit(one) if one else None
             if one and not (result or one.stored.state):
                 # Another process took its id meanwhile, and perhaps for another agent.
@@ -149,18 +149,30 @@ class Pipeline:
 
     async def process(self, received: Received) -> Result | None:
         """Learn from a decoded event, or skip it. None if it had its state already."""
-        one = await self._destination.identify(received)
+        one = await self._identify(received)
         return await self._admit(one) if one else None
+
+    async def _identify(self, received: Received) -> Identified | None:
+        try:
+            return await self._destination.identify(received)
+        except Exception as error:
+            if is_outage(error):
+                raise
+            await failures.broken(self._context.database, received.row, error)
+            return None
 
     async def _admit(self, one: Identified) -> Result | None:
         erased_at = one.stored.erased_at
         if erased_at and one.received.arrived <= erased_at:
             return await self._file(Result(one, Ending("skipped", "erased")))
-        one = admitted(one, self._context.roster)
-        if one.skip and not (one.skip in _KEPT_UNGRADED and isinstance(one.event, Work)):
-            return await self._file(Result(one, Ending("skipped", one.skip)))
-        if is_imported(one):
-            return await self._file(Result(one, _filed(one, Taught())))
+        try:
+            one = admitted(one, self._context.roster)
+            if one.skip and not (one.skip in _KEPT_UNGRADED and isinstance(one.event, Work)):
+                return await self._file(Result(one, Ending("skipped", one.skip)))
+            if is_imported(one):
+                return await self._file(Result(one, _filed(one, Taught())))
+        except Exception as error:
+            return await self._fail(one, error, Cost())
         return await self.learn(one)
 
     async def learn(self, one: Identified) -> Result | None:
@@ -186,10 +198,13 @@ class Pipeline:
                 return await self._judged(one, self._judges.model(one.admitted.model), mask)
             return await self._file(self._taught(one, await mask(), cited, None, Cost()))
         except Exception as error:
-            if is_outage(error):  # That is no fault of the event's, which is tried again.
-                raise
-            cause = failures.logged(one.received.row, error)
-            return await self._file(Result(one, Ending("failed", "internal_error", cause)))
+            return await self._fail(one, error, Cost())
+
+    async def _fail(self, one: Identified, error: Exception, cost: Cost) -> Result | None:
+        if is_outage(error):  # That is no fault of the event's, which is tried again.
+            raise error
+        cause = failures.logged(one.received.row, error)
+        return await self._file(Result(one, Ending("failed", "internal_error", cause), cost=cost))
 
     async def mask(self, one: Identified) -> Masked:
         received, row = one.received, one.received.row
@@ -211,7 +226,10 @@ class Pipeline:
             async with self._scheduler.in_order(one, model, kind_is_new):
                 async with self._scheduler.wait(model.limiter, one):
                     result = await self._judge(one, model, await mask())
-                return await self._file(result)
+                try:
+                    return await self._file(result)
+                except Exception as error:
+                    return await self._fail(one, error, result.cost)
         except Busy:
             return await self._defer(one, Ending("deferred", "model_busy"), mask)
         except ModelUnavailable as error:
@@ -251,7 +269,8 @@ class Pipeline:
             return Question(one, masked, citation)
         masker = await self._context.masker(tenant=one.event.tenant)
         mask = partial(mask_together, run, one.event, masker, self._whole_chars(one))
-        run, feedback, found = await asyncio.to_thread(mask)
+        run, said, found = await asyncio.to_thread(mask)
+        feedback = masked.event.event.model_copy(update=said)
         shown = Masked(replace(masked.event, event=feedback), masker, found)
         return Question(one, shown, citation, run)
 

@@ -13,7 +13,7 @@ from seasoned.domain.events import Event, Feedback, Reply
 from seasoned.domain.record import EventOrder
 from seasoned.domain.teaching import Citation, MaskedEvent, Taught
 from seasoned.domain.words import digest
-from seasoned.ingest.masked_event import mask_event
+from seasoned.ingest.masked_event import mask_again
 from seasoned.judge import Usage
 from seasoned.judge.answers import FREE
 from seasoned.kafka.publishing import TOKEN_HEADER
@@ -38,8 +38,7 @@ class DeferredEvent(BaseModel):
 
     def masked_again(self, masker: Masker) -> Self:
         """The masking rules may have grown while it waited."""
-        event, kind, _ = mask_event(self.masked.event, masker)
-        return self.model_copy(update={"masked": replace(self.masked, event=event, kind=kind)})
+        return self.model_copy(update={"masked": mask_again(self.masked, masker)})
 
 
 @dataclass(frozen=True, slots=True, eq=False)
