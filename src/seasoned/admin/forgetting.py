@@ -116,8 +116,8 @@ async def _forget_in(
         reworded = await experiences.change(connection, agent, task)
         await record.rewrite(connection, agent_id, clean)
         for lesson in reworded:
-            stored = await record.of_lesson(connection, agent_id, lesson.id)
-            noted = {s: new for s, e, _ in stored if (new := privacy.without_note(e, lesson)) != e}
+            stored = await record.notes_about(connection, agent_id, lesson.id)
+            noted = {seq: privacy.without_note(entry, lesson) for seq, entry in stored.items()}
             await record.rewrite(connection, agent_id, noted)
         await vectors.drop_outdated(connection, agent_id)
     listed = {one.id for one in before if not (one.empty or one.merged_into)}

@@ -82,8 +82,10 @@ def forgotten_record(entries: Sequence[Entry], events: Collection[str]) -> list[
     clean = [without_text(one) if one.by.event in events else one for one in entries]
     before, after = derive(entries).lessons, derive(clean).lessons
     lost = {id: lesson for id, lesson in after.items() if lesson.text != before[id].text}
-    named = ((one, lost.get(getattr(one, "lesson_id", None) or "")) for one in clean)
-    return [without_note(one, lesson) if lesson else one for one, lesson in named]
+    for name in ("lesson_id", "successor"):
+        named = [(one, lost.get(getattr(one, name, None) or "")) for one in clean]
+        clean = [without_note(one, lesson) if lesson else one for one, lesson in named]
+    return clean
 
 
 def forget(

@@ -52,6 +52,11 @@ async def of_lesson(
     return [Stored(seq, read_entry(entry), withdrawn) for seq, entry, withdrawn in found]
 
 
+async def notes_about(reader: Reader, agent_id: int, id: str) -> Entries:
+    """The entries with a note that are a lesson's, or that name it as a successor."""
+    return parsed(await reader.fetch(_SQL["notes_about"], agent_id, id))
+
+
 async def latest_work(reader: Reader, agent_id: int, episode: str, limit: int) -> list[Stored]:
     found = await reader.fetch(_SQL["latest_work"], agent_id, episode, limit)
     return [Stored(seq, read_entry(entry), withdrawn) for seq, entry, withdrawn in found]

@@ -29,6 +29,7 @@ CREATE INDEX record_of_event ON record (event) WHERE event IS NOT NULL;
 CREATE INDEX record_taught ON record (tenant, seq) WHERE what = 'taught';
 CREATE INDEX record_setbacks ON record (agent_id, seq)
     WHERE what = 'taught' AND entry ->> 'outcome' <> 'worked' AND entry ->> 'source' <> 'decision';
+CREATE INDEX record_notes ON record (agent_id) WHERE entry ? 'note' AND what <> 'archived';
 CREATE INDEX record_links ON record USING gin (links) WITH (gin_pending_list_limit = 128)
     WHERE links IS NOT NULL;
 

@@ -18,6 +18,11 @@ SELECT r.* FROM members m, LATERAL (
 ) r
 ORDER BY seq LIMIT $3
 
+-- name: notes_about
+SELECT seq, entry FROM record
+WHERE agent_id = $1 AND entry ? 'note' AND what <> 'archived'
+  AND $2::text IN (lesson_id::text, entry ->> 'successor')
+
 -- name: latest_work
 SELECT * FROM (
     SELECT seq, entry, withdrawn FROM record
