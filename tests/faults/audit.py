@@ -66,7 +66,7 @@ def _states(stack, load):
 
 
 def _poison(stack, _):
-    rows = stack.sql("SELECT topic, partition, \"offset\" FROM events WHERE reason = 'unreadable'")
+    rows = stack.sql('SELECT topic, partition, "offset" FROM events WHERE tenant IS NULL')
     sent = wait_for(mesh.poison_positions(stack.settings))
     if sorted(map(tuple, rows)) != sorted(sent):
         yield f"{len(sent)} poison messages were sent, and {len(rows)} are noted as unreadable"
@@ -91,9 +91,9 @@ def _counts(stack, load):
 
 def _lessons(stack, load):
     """Each lesson is live once, in its own words, and counts just the work that taught it."""
-    query = """SELECT l.tenant, a.name, kinds[1], state ->> 'text', (state ->> 'seen')::int
+    query = """SELECT a.tenant, a.name, kinds[1], state ->> 'text', (state ->> 'seen')::int
                FROM lessons l JOIN agents a ON a.id = agent_id
-               WHERE l.live AND source = 'work' AND l.tenant <> $1"""
+               WHERE current AND held IS NULL AND source = 'work' AND a.tenant <> $1"""
     rows = stack.sql(query, REVIEWS)
     live = {tuple(row)[:4]: row[4] for row in rows}
     if gone := len(load.lessons.keys() - live.keys()):

@@ -7,7 +7,7 @@ import time
 from collections import Counter
 
 from tests.faults.workload import GARBLED, HOLD, LOCKED_MODEL, lesson_for
-from tests.support.model import Http, default_script
+from tests.support.model import Http, default_script, verdict
 
 _HANGS_EVERY = 97
 _THROTTLES_EVERY = 151
@@ -53,5 +53,5 @@ class Provider:
             refusal = {"meaning": "hold", "decision": "Held it.", "reason": "It needs a receipt."}
             return default_script(call) | refusal
         if call.schema == "work_verdict":
-            return default_script(call) | {"lesson": lesson_for(call.event)}
+            return verdict(default_script(call)["outcome"], lesson_for(call.event))
         return default_script(call)

@@ -13,7 +13,7 @@ from seasoned.domain.recall import RecallQuery
 from tests.faults.audit import REVIEWS
 from tests.support.stack import OWNER
 
-_PATH = "/api/agents/reviewed/experience"
+_PATH = "/api/agents/reviewed"
 _OUTAGE = (httpx.HTTPError, SeasonedError, TimeoutError)
 
 
@@ -40,16 +40,18 @@ class Reviewer:
         urls = self._services()
         url = urls[number % len(urls)] + _PATH
         memory = {"kind": "approval", "outcome": "worked", "lesson": lesson}
-        id = (await self._http.post(url, json=memory)).raise_for_status().json()["id"]
+        filed = (await self._http.post(f"{url}/experience", json=memory)).raise_for_status().json()
         await self._recall(lesson)  # Now each service has it in memory.
-        (await self._http.patch(f"{url}/{id}", json={"action": "retire"})).raise_for_status()
+        path = f"{url}/lessons/{filed['lesson_id']}"
+        (await self._http.patch(path, json={"action": "retire"})).raise_for_status()
         self._retired.add(lesson)
         self.counts["retired"] += 1
         await self._recall(None)
 
     async def _recall(self, live):
         async def over_http(url):
-            answer = await self._http.post(f"{url}{_PATH}/recall", json={"kind": "approval"})
+            path = f"{url}{_PATH}/experience/recall"
+            answer = await self._http.post(path, json={"kind": "approval"})
             return _lessons(answer.raise_for_status().json())
 
         async def over_kafka():

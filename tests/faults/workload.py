@@ -64,7 +64,7 @@ _TOPIC_SHARES = list(itertools.accumulate(1 / rank**1.5 for rank in range(1, len
 _ASKED, _COMPLAINT = (re.compile(rf"{verb} about the (\w+ \w+)") for verb in ("asks", "complains"))
 _FOR_A_MODEL = {"run": 52, "ticket": 8, "helpdesk": 12, "reply": 6, "feedback": 12}
 _FOR_A_MODEL |= {"locked": 4, "garbled": 1}
-_FOR_NO_MODEL = {"remember": 85, "notice": 15}
+_FOR_NO_MODEL = {"remember": 85, "notice": 12, "wrong field": 3}
 _REPEATS = 0.05
 
 
@@ -187,6 +187,8 @@ class Mixed(Workload):
                 self.add(work | asked | answered, "filed")
             case "notice":
                 self.add(work | {"origin": "notice"}, "skipped")
+            case "wrong field":
+                self.add(work | {"status": PRIVATE}, "failed")
             case "locked":
                 self.add(work | {"agent": "locked-out"}, "deferred")
             case "garbled":

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from seasoned.kafka.deliveries import group_lag
-from tests.support.model import LESSON, ScriptedModel, default_script
+from tests.support.model import LESSON, ScriptedModel, default_script, verdict
 from tests.support.stack import open_stack, until, wait_for
 
 ROSTER = {"manager": {"model": "first"}}
@@ -22,6 +22,11 @@ def learned(tmp_path_factory, postgres, kafka, shared_data):
         stack.calls = list(model.calls)
         stack.first = everything(stack)
         yield stack
+
+
+def better_from_the_second_model(call):
+    usual = default_script(call)
+    return verdict(usual["outcome"], BETTER) if call.model == "second" else usual
 
 
 def everything(stack):
@@ -63,9 +68,7 @@ def test_a_replay_changes_unreviewed_lessons_while_reviews_and_counts_stand(lear
     confirmed, retired, busy = sorted(learned.first.values(), key=lambda one: -one["seen"])[:3]
     learned.run("confirm", confirmed["agent"], confirmed["id"])
     learned.run("retire", retired["agent"], retired["id"][:8], "--note", "too vague")
-    learned.model.script = lambda call: (
-        default_script(call) | ({"lesson": BETTER} if call.model == "second" else {})
-    )
+    learned.model.script = better_from_the_second_model
     arrived = Counter()
 
     def run_beside_new_events(*arguments):

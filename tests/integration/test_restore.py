@@ -13,14 +13,14 @@ import pytest
 from seasoned.kafka.deliveries import group_lag
 from seasoned.local.postgres import find_programs
 from tests.faults.workload import lesson_for, run_result
-from tests.support.model import ScriptedModel, default_script
+from tests.support.model import ScriptedModel, verdict
 from tests.support.stack import SEASONED, open_stack, sql, until, wait_for
 
 MANUAL = Path(__file__).parents[2] / "docs" / "operations.md"
 
 
 def script(call):
-    return default_script(call) | {"lesson": lesson_for(call.event)}
+    return verdict("worked", lesson_for(call.event))
 
 
 @pytest.fixture

@@ -1,18 +1,21 @@
 """A bad event fails by itself, and says why without quoting itself."""
 
 import json
+from itertools import count
 
 import pytest
 from structlog.testing import capture_logs
 
+from tests.support.model import Http
 from tests.unit.domain.desk import A
 
 RAW = "zanzibar"
+_ids = count()
 
 
 def written(**fields):
-    event = {"id": RAW, "agent": "clerk", "responsibility": "refund", "output": RAW} | fields
-    return json.dumps(event).encode()
+    event = {"id": f"{RAW}-{next(_ids)}", "agent": "clerk", "responsibility": "refund"}
+    return json.dumps(event | {"output": RAW} | fields).encode()
 
 
 BAD = [
@@ -60,6 +63,37 @@ def test_a_bad_message_that_comes_again_fails_once(mesh):
     for _ in range(2):
         mesh.run(mesh.pipeline.take(delivery))
     assert mesh.sql("SELECT state FROM events") == [("failed",)]
+
+
+def failed(mesh):
+    query = """SELECT e.tenant, name, cause FROM events e LEFT JOIN agents a ON a.id = agent_id
+               WHERE state = 'failed' ORDER BY "offset" """
+    return [(tenant, agent, cause.partition(":")[0]) for tenant, agent, cause in mesh.sql(query)]
+
+
+def test_an_event_with_a_wrong_field_fails_under_its_id_until_it_is_mended(mesh, script):
+    event = script.work(A, tenant="shop")
+    deliveries = [mesh.run(mesh.deliver(event | {name: RAW})) for name in ("status", "time")]
+    for delivery in deliveries:
+        mesh.run(mesh.pipeline.take(delivery))
+    assert mesh.state(event) == ("failed", "unreadable")
+    assert failed(mesh) == [("shop", "clerk", "time")]
+    mesh.send(event)
+    assert (mesh.state(event), failed(mesh)) == (("filed", None), [])
+    for delivery in deliveries:  # As after a rewind.
+        mesh.run(mesh.pipeline.take(delivery))
+    assert (mesh.state(event), failed(mesh)) == (("filed", None), [])
+    assert mesh.lessons(tenant="shop") == [(A, "unconfirmed", 1)]
+
+
+@pytest.mark.parametrize("state", ["filed", "deferred"])
+def test_a_copy_with_a_wrong_field_never_displaces_a_good_one(mesh, script, state):
+    event = script.work(A)
+    mesh.send(event if state == "filed" else script.answer(event, Http(503)))
+    mesh.send(script.judge(event, A) | {"status": RAW})
+    assert mesh.state(event)[0] == state
+    mesh.drain()
+    assert mesh.lessons() == [(A, "unconfirmed", 1)]
 
 
 @pytest.mark.parametrize(

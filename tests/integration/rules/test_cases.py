@@ -8,7 +8,7 @@ from aiokafka import TopicPartition
 from seasoned.kafka import connection, topics
 from seasoned.kafka.deliveries import group_lag
 from tests.support.mesh import Script
-from tests.support.model import Http, ScriptedModel
+from tests.support.model import Http, ScriptedModel, verdict
 from tests.support.stack import open_stack, until, wait_for
 from tests.unit.domain.desk import A, B
 
@@ -72,8 +72,8 @@ def calls(stack, event):
     return [call for call in stack.model.calls if event["cue"] in call.event.split()]
 
 
-def verdict(lesson):
-    return json.dumps({"outcome": "worked", "lesson": lesson, "same_as": None, "blamed": []})
+def teaching(lesson):
+    return json.dumps(verdict("worked", lesson))
 
 
 def test_twenty_refunds_on_two_workers_at_once_make_one_episode(stack, script):
@@ -117,12 +117,12 @@ def test_a_model_that_twice_answers_in_prose_fails_the_event_and_a_replay_files_
 
 def test_a_verdict_in_a_code_fence_keeps_the_code_fence_in_its_lesson(stack, script):
     lesson = 'Run\n```json\n{"dry": true}\n```\nfirst.'
-    stack.publish(script.answer(script.work(agent="fenced"), f"```json\n{verdict(lesson)}\n```"))
+    stack.publish(script.answer(script.work(agent="fenced"), f"```json\n{teaching(lesson)}\n```"))
     assert lessons(stack, "fenced") == [(lesson, "unconfirmed", 1)]
 
 
 def test_decoy_json_in_a_think_block_is_not_the_verdict(stack, script):
-    answer = f"<think>Perhaps {verdict(B)}</think>\n{verdict(A)}"
+    answer = f"<think>Perhaps {teaching(B)}</think>\n{teaching(A)}"
     stack.publish(script.answer(script.work(agent="thinker"), answer))
     assert lessons(stack, "thinker") == [(A, "unconfirmed", 1)]
 
@@ -130,7 +130,7 @@ def test_decoy_json_in_a_think_block_is_not_the_verdict(stack, script):
 def test_nul_a_lone_surrogate_or_nan_concerns_only_its_own_event(stack, script):
     failed = stack.get("/api/events/summary")["failed"]
     in_events = [script.work(A, input=one) for one in ("paid\0twice", "\ud800", float("nan"))]
-    answers = [verdict("paid\0twice"), verdict("paid\ud800"), verdict(A).replace("null", "NaN")]
+    answers = [teaching("paid\0twice"), teaching("paid\ud800"), teaching(A).replace("null", "NaN")]
     in_verdicts = [script.answer(script.work(agent="odd"), answer) for answer in answers]
     last = script.work(B, agent="odd")
     produce(stack, [*in_events, *in_verdicts, last], partitions=1)
@@ -140,7 +140,7 @@ def test_nul_a_lone_surrogate_or_nan_concerns_only_its_own_event(stack, script):
     assert lessons(stack, "odd") == [(B, "unconfirmed", 4)]
 
 
-def test_the_opposite_of_a_repeated_lesson_replaces_it_as_unconfirmed(stack, script):
+def test_the_opposite_of_a_repeated_lesson_does_not_inherit_its_standing(stack, script):
     stack.publish(*(script.work(A, agent="turncoat") for _ in range(3)))
     assert lessons(stack, "turncoat") == [(A, "repeated", 3)]
     stack.publish(script.work(B, agent="turncoat"))
@@ -151,7 +151,7 @@ def test_blame_for_a_number_that_was_not_shown_demotes_nothing(stack, script):
     stack.publish(
         script.work(A, agent="spared"), script.work(B, agent="spared", responsibility="b")
     )
-    answer = {"outcome": "failed", "lesson": None, "same_as": None, "blamed": [0, 2, -1]}
+    answer = verdict("failed", blamed=[0, 2, -1])
     (state,) = stack.publish(script.answer(script.work(agent="spared"), answer))
     assert state["state"] == "filed"
     assert sorted(lessons(stack, "spared")) == [(B, "unconfirmed", 1), (A, "unconfirmed", 2)]
@@ -173,7 +173,7 @@ def test_a_provider_that_refuses_max_tokens_and_temperature_judges_all_the_same(
         for name in {"max_tokens", "temperature"} & call.body.keys():
             error = {"message": f"Unsupported parameter: '{name}'", "param": name}
             return Http(400, body={"error": error})
-        return verdict(A)
+        return teaching(A)
 
     stack.publish(script.answer(script.work(agent="fussy"), fussy))
     assert lessons(stack, "fussy") == [(A, "unconfirmed", 1)]
@@ -208,7 +208,7 @@ def test_a_plain_offset_reset_changes_nothing_and_calls_no_model(stack, script):
             await consumer.commit(dict.fromkeys(partitions, 0))
 
     def kept():
-        tables = ("events", "record", "episodes", "spend")
+        tables = ("events", "record", "kinds", "lessons", "spend")
         return [sorted(map(str, stack.sql(f"SELECT t::text FROM {name} t"))) for name in tables]
 
     before, count = kept(), stack.model.count

@@ -8,6 +8,7 @@ import pytest
 
 from seasoned.admin import redaction
 from tests.integration.rules.conftest import ROSTER
+from tests.support.model import verdict
 from tests.unit.domain.desk import A, B, C
 
 KEEPS_NAMES = ROSTER | {"masking": {"names": False}}
@@ -123,7 +124,7 @@ def test_an_order_reaches_a_verdict_that_is_under_way(open_mesh, script, order, 
     async def slowly(_):
         asked.set_result(None)
         await asyncio.wrap_future(ordered)
-        return {"outcome": "worked", "lesson": NAMED}
+        return verdict("worked", NAMED)
 
     async def race():
         learning = asyncio.create_task(worker.take(script.answer(script.work(input=NAME), slowly)))

@@ -1,6 +1,7 @@
 """What turns out later changes how earlier work counts."""
 
 import asyncio
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -8,14 +9,14 @@ import pytest
 from seasoned.domain.record import WorkGraded
 from seasoned.store import agents, reports
 from tests.integration.rules.conftest import ROSTER
-from tests.support.model import Http
+from tests.support.model import Http, verdict
 from tests.unit.domain.desk import A, B
 
 NO_JUDGE = {"agents": {"clerk": {}}}
 
 
 def outcomes(mesh):
-    return [one.outcomes for one in mesh.episodes()]
+    return [+Counter(one.outcomes) for one in mesh.episodes()]
 
 
 def hours_ago(hours):
@@ -91,7 +92,7 @@ def test_feedback_may_name_the_kind_that_its_run_left_out(mesh, script):
     assert mesh.model.count == 0
     mesh.send(feedback | {"responsibility": "refund"})
     assert (mesh.lessons(), outcomes(mesh)) == ([(B, "unconfirmed", 1)], [{"failed": 1}])
-    assert [kind for _, kind, _ in +mesh.experience().weekly] == ["refund"]
+    assert [kind for _, kind, _, _ in +mesh.experience().weekly] == ["refund"]
 
 
 @pytest.mark.parametrize("ticket", [None, "T-1"])
@@ -100,7 +101,25 @@ def test_a_run_that_is_sent_again_with_its_kind_counts_once_for_its_lessons(mesh
     run = script.work(recalled=[mesh.learned()[A].id], ticket=ticket)
     mesh.send(run | {"responsibility": None}, run)
     assert mesh.learned()[A].given == {"worked": 1}
-    assert {kind for _, kind, _ in +mesh.experience().weekly} == {"refund"}
+    assert {kind for _, kind, _, _ in +mesh.experience().weekly} == {"refund"}
+
+
+@pytest.mark.parametrize("comment", [{}, {"comment": None}])
+@pytest.mark.parametrize("ticket", [None, "T-1"])
+def test_bad_feedback_on_a_run_with_no_kind_holds_once_the_run_is_mended(
+    open_mesh, script, ticket, comment
+):
+    mesh = open_mesh(on_kafka=True)
+    mesh.send(script.remember(A, kind="other"))
+    run = script.work(ticket=ticket, recalled=[mesh.learned()[A].id], steps=["Pay it out"])
+    mesh.send(run | {"responsibility": None}, script.feedback(run, **comment), run)
+    for _ in range(2):
+        _, mended = mesh.episodes()
+        assert (mended.outcome, outcomes(mesh)[1]) == ("failed", {"failed": 1})
+        assert (mended.steps_worked, mesh.learned()[A].given) == (False, {"failed": 1})
+        weekly = +mesh.experience().weekly
+        assert [key[1::2] for key in weekly if key[1] != "other"] == [("refund", "failed")]
+        mesh.replay()
 
 
 @pytest.mark.parametrize("named", [{}, {"ticket": "T-1"}])
@@ -154,8 +173,9 @@ def test_runs_and_their_feedback_at_once_all_count_once(mesh, script):
 
 def test_the_holdout_follows_feedback_live_and_after_a_replay(open_mesh, script):
     mesh = open_mesh(ROSTER | {"holdout": 0.5}, on_kafka=True)
-    runs = [script.work(A, ticket=f"T-{n}", status="succeeded") for n in range(4)]
-    unreported = script.work(A, ticket="T-9")
+    runs = [script.work(A, ticket=f"T-{n}", status="succeeded", recalled=[]) for n in range(4)]
+    unreported = script.work(A, ticket="T-9", recalled=[])
+    mesh.send(script.work(A, ticket="backfilled", status="succeeded"))
     mesh.send(script.feedback(runs[0], comment=None), *runs, unreported)
     mesh.drain()
     assert holdout(mesh) == (3, 4)
@@ -185,7 +205,7 @@ def test_a_replay_finds_work_that_only_it_has_judged(open_mesh, script):
 
     async def slowly(_):
         await asyncio.sleep(0.3)
-        return {"outcome": "worked", "lesson": A}
+        return verdict("worked", A)
 
     for unread in (script.feedback(run, B), script.answer(run, slowly)):
         mesh.run(mesh.deliver(unread))
@@ -209,7 +229,7 @@ def test_cases_holds_for_deferred_and_replayed_work_and_its_feedback(
 ):
     mesh = open_mesh(ROSTER | {"cases": cases}, on_kafka=True)
     run = mesh.send(script.answer(script.work(input="zanzibar", context="timbuktu"), Http(503)))
-    script.answer(run, {"outcome": "worked", "lesson": A, "situation": "A lamp came broken"})
+    script.answer(run, verdict("worked", A, situation="A lamp came broken"))
     mesh.send(script.feedback(run, B))
     mesh.drain()
     assert "timbuktu" in mesh.model.calls[-2].event

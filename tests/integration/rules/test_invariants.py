@@ -93,11 +93,15 @@ class Mix(RuleBasedStateMachine):
 
     @rule(action=st.sampled_from(["confirm", "retire"]))
     def a_person_reviews(self, action):
-        episode = self.random.choice(self.episodes())
-        action = "retire" if episode.review == "retired" else action
-        self.mesh.review(episode, action, tenant=self.tenant)
-        if action == "confirm":
-            self.confirmed.setdefault(episode.id, episode.lesson)
+        for lesson in self.some_lesson():
+            action = "retire" if lesson.retired else action
+            self.mesh.review(lesson, action, tenant=self.tenant)
+            if action == "confirm":
+                self.confirmed.setdefault(lesson.id, lesson.text)
+
+    def some_lesson(self):
+        listed = list(self.mesh.learned(tenant=self.tenant).values())
+        return self.random.sample(listed, min(1, len(listed)))
 
     @rule()
     def lessons_are_regraded(self):
@@ -122,8 +126,7 @@ class Mix(RuleBasedStateMachine):
         self.events_arrive(1)
         if undo_blame:
             lessons = self.mesh.experience(tenant=self.tenant).lessons
-            blamed = {id for id, one in lessons.items() if one.retired_by_blame}
-            self.retired -= {one.id for one in self.episodes() if one.lesson_id in blamed}
+            self.retired -= {id for id, one in lessons.items() if not one.barred}
         self.mesh.apply(planned)
 
     @invariant()
@@ -132,12 +135,15 @@ class Mix(RuleBasedStateMachine):
         episodes = {one.id: one for one in self.episodes()}
         pieces = {(one.get("ticket") or one["id"], one.get("responsibility")) for one in self.taken}
         assert sum(one.seen for one in episodes.values()) == len(pieces)
-        assert {id: episodes[id].lesson for id in self.confirmed} == self.confirmed
-        self.retired |= {id for id, one in episodes.items() if one.review == "retired"}
-        recalled = {one.id for one in self.mesh.recall(tenant=self.tenant)}
-        assert not recalled & self.retired
-        assert recalled == {id for id, one in episodes.items() if one.live}
-        assert len(recalled) <= CAP
+        lessons = self.mesh.experience(tenant=self.tenant).lessons
+        assert {id: lessons[id].text for id in self.confirmed} == self.confirmed
+        self.retired |= {id for id, one in lessons.items() if one.retired}
+        live = {id: one.text for id, one in lessons.items() if one.live}
+        assert not live.keys() & self.retired
+        recalled = self.mesh.recall(tenant=self.tenant)
+        assert {one.lesson for one in recalled} <= {None, *live.values()}
+        assert not any(episodes[one.id].archived for one in recalled)
+        assert sum(not one.archived for one in episodes.values()) <= CAP
 
 
 def test_the_invariants_hold_through_any_mix(open_mesh, script, monkeypatch):
@@ -159,4 +165,4 @@ def test_the_invariants_hold_through_any_mix(open_mesh, script, monkeypatch):
     )
     run_state_machine_as_test(seed(1)(lambda: Mix(mesh, script)), settings=effort)
     happened = {what for (what,) in mesh.sql("SELECT DISTINCT what FROM record")}
-    assert {"confirmed", "retired", "merged", "archived", "superseded"} <= happened
+    assert {"confirmed", "retired", "merged", "archived", "withdrawn"} <= happened

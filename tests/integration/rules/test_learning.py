@@ -7,6 +7,7 @@ import pytest
 
 from seasoned.domain.archiving import MAX_KINDS
 from seasoned.domain.errors import NotFound
+from tests.support.model import verdict
 from tests.unit.domain.desk import A, B, C
 
 OFF = {"memory": {"experience": False}}
@@ -63,7 +64,7 @@ def test_what_is_never_graded_costs_no_model_call_and_files_nothing(mesh, script
     mesh.burst(events.values())
     assert all(mesh.state(event) == ("skipped", reason) for reason, event in events.items())
     assert (mesh.model.count, mesh.episodes()) == (0, [])
-    assert mesh.sql("SELECT what FROM record") == [("ungraded",)]  # The run with no kind.
+    assert [(one.what, one.episode) for one in mesh.record()] == [("graded", "")]  # It has no kind.
 
 
 def test_work_with_no_kind_still_has_the_lessons_that_it_recalled_judged(mesh, script):
@@ -79,7 +80,7 @@ def test_a_tickets_run_and_its_closing_count_once_however_their_kind_is_written(
     closing = script.work(A, "corrected", type="ticket-closed", id=run["id"], ticket="T-1")
     mesh.send(closing | {"responsibility": None, "labels": ["intent:refund-request"]}, run)
     (episode,) = mesh.episodes()
-    assert (episode.kind, episode.outcomes) == ("refund_request", {"corrected": 1})
+    assert (episode.kind, episode.seen, episode.outcomes["corrected"]) == ("refund_request", 1, 1)
 
 
 def test_a_time_in_the_future_counts_as_the_time_of_first_arrival(mesh, script):
@@ -93,15 +94,15 @@ def test_a_time_in_the_future_counts_as_the_time_of_first_arrival(mesh, script):
 def test_the_first_of_a_new_kind_is_judged_alone_and_the_rest_side_by_side(mesh, script):
     together = []
 
-    async def verdict(call):
+    async def answer(call):
         if call.lessons:
             together.append(call)
             async with asyncio.timeout(20):
                 while len(together) < 7:
                     await asyncio.sleep(0.01)
-        return {"outcome": "worked", "lesson": None if call.lessons else A, "same_as": 1}
+        return verdict("worked", "So it is." if call.lessons else A, same_as=1)
 
-    mesh.burst([script.answer(script.work(), verdict) for _ in range(8)])
+    mesh.burst([script.answer(script.work(), answer) for _ in range(8)])
     assert [call.lessons for call in mesh.model.calls] == [[]] + [[A]] * 7
     assert mesh.lessons() == [(A, "repeated", 8)]
 
@@ -122,7 +123,7 @@ def test_the_judge_is_shown_the_latest_retired_lessons_and_words_are_checked_aga
         mesh.review(mesh.episodes()[-1], "retire")
     mesh.send(script.work(B), script.work(retired[0]))
     assert mesh.model.calls[-1].lessons == [B, *retired[:1:-1]]
-    assert mesh.lessons()[0] == (retired[0], "retired", 2)
+    assert (mesh.learned()[retired[0]].review, mesh.learned()[retired[0]].seen) == ("retired", 2)
     assert mesh.recalled() == {B}
 
 
@@ -130,7 +131,8 @@ def test_a_review_records_who_made_it_with_the_note_masked(mesh, script):
     mesh.send(script.work(A))
     mesh.review(mesh.episodes()[0], "confirm", note="Agreed with ann@example.com")
     ruling = mesh.record()[-1]
-    assert (ruling.what, ruling.by, ruling.note) == ("confirmed", "reviewer", "Agreed with [email]")
+    assert (ruling.what, ruling.by.name) == ("confirmed", "reviewer")
+    assert ruling.note == "Agreed with [email]"
 
 
 def test_past_the_cap_the_oldest_leave_recall_and_return_with_their_work(mesh, script):

@@ -3,6 +3,7 @@
 import json
 import re
 from datetime import UTC, datetime, timedelta
+from itertools import product
 
 import pytest
 
@@ -10,7 +11,7 @@ from seasoned.admin import exports
 from seasoned.domain import archiving
 from seasoned.domain.recall import RecallQuery
 from seasoned.recall.recaller import Recaller
-from seasoned.review import reviews, tidy
+from seasoned.review import tidy
 from tests.unit.domain.desk import A, B, C
 
 GOODS = re.findall(
@@ -36,8 +37,7 @@ def recalled(mesh, agent="clerk", **query):
 
 
 def review(mesh, words, action, agent="clerk"):
-    id, decision = mesh.learned(agent)[words].id, reviews.Decision(action=action)
-    return mesh.run(reviews.review_lesson(mesh.context, "default", agent, id, decision, "reviewer"))
+    return mesh.review(mesh.learned(agent)[words], action, agent)
 
 
 def test_three_runs_teach_three_rules_and_the_nearest_comes_first(mesh, script):
@@ -45,8 +45,8 @@ def test_three_runs_teach_three_rules_and_the_nearest_comes_first(mesh, script):
         mesh.send(script.work(rule, input=f"I sent the {good} back"))
     assert mesh.lessons() == [(RULES[2], "unconfirmed", 3)]
     for rule, good in zip(RULES[:3], GOODS, strict=False):
-        found = recalled(mesh, query=f"returning {good}")
-        assert (found[0], set(found)) == (rule, set(RULES[:3]))
+        assert recalled(mesh, query=f"returning {good}")[0] == rule
+    assert set(recalled(mesh)) == set(RULES[:3])
 
 
 def test_six_runs_at_once_leave_six_rules_and_so_does_their_replay(open_mesh, script):
@@ -76,7 +76,7 @@ def test_agreement_in_another_script_leaves_the_words(mesh, script):
 
 def test_a_replaced_lesson_leaves_recall_and_only_newer_work_teaches_it_again(mesh, script):
     mesh.send(*(script.work(A, time=hours_ago(9)) for _ in range(3)), script.work(C))
-    mesh.send(script.work(B, replaces=[A], time=hours_ago(5)))
+    mesh.send(*(script.work(B, replaces=[A], time=hours_ago(5)) for _ in range(2)))
     old, new = mesh.learned()[A], mesh.learned()[B]
     assert (old.replaced_by, set(recalled(mesh))) == (new.id, {B, C})
     mesh.send(script.work(A, time=hours_ago(7)))
@@ -91,8 +91,8 @@ def test_a_confirmed_lesson_is_contradicted_and_never_replaced(mesh, script):
     review(mesh, A, "confirm")
     mesh.send(script.work(B, "failed", blames=[A], replaces=[A]))
     kept = mesh.learned()[A]
-    assert (kept.replaced_by, kept.contradictions, kept.urgency) == (None, 1, 0)
-    assert recalled(mesh) == [A, B]
+    assert (kept.replaced_by, kept.contradictions, kept.contradicted) == (None, 1, True)
+    assert (recalled(mesh), mesh.learned()[B].held) == ([A], "challenger")
     assert review(mesh, A, "confirm").revision > kept.revision
 
 
@@ -259,3 +259,18 @@ def test_an_export_carries_every_lesson_with_its_standing(mesh, script):
             exports.import_record(mesh.context, "other", "copy", exports.read_export(lines), "")
         )
     assert mesh.learned("copy", "other") == mesh.learned()
+
+
+def test_500_junk_kinds_push_out_no_confirmed_lesson(mesh, script):
+    mesh.send(script.work(A), script.work(B, responsibility="claims"))
+    review(mesh, A, "confirm")
+    mesh.teach(C, kind="taught only")
+    kinds = map("".join, product("abcdefgh", repeat=3))
+    mesh.burst([script.remember("Junk.", kind=kind, proposed=True) for kind in kinds])
+    assert mesh.live() == {A, C, "Junk."}
+    assert sum(not one.archived for one in mesh.episodes()) == archiving.MAX_KINDS
+
+
+def test_a_held_out_run_retires_nothing(mesh, script):
+    mesh.send(script.work(A), script.work(None, "failed", blames=[A], recalled=[]))
+    assert mesh.live() == {A}

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from collections import Counter
 
 import pytest
 
@@ -14,7 +15,7 @@ from seasoned.replay.retrying import Retried, retry
 from seasoned.store import agents
 from tests.integration.rules.conftest import EMPTY
 from tests.support import eventually
-from tests.support.model import Http
+from tests.support.model import Http, verdict
 from tests.unit.domain.desk import A, B
 
 
@@ -75,7 +76,9 @@ def test_an_sql_error_that_one_event_causes_fails_that_event_with_its_cause(mesh
     assert mesh.sql("SELECT calls FROM spend") == [(2,)]
 
 
-@pytest.mark.parametrize("step", ["domain.decoding.decode", "ingest.pipeline.admit"])
+@pytest.mark.parametrize(
+    "step", ["domain.decoding.decode", "ingest.live.identify", "ingest.pipeline.admit"]
+)
 def test_a_fault_before_the_judge_fails_the_event_until_it_is_retried(
     open_mesh, script, monkeypatch, step
 ):
@@ -115,7 +118,7 @@ def test_an_event_that_always_times_out_fails_but_not_while_the_model_answers_no
     async def answer(call):
         if silent or "cue" in call.event:
             await asyncio.sleep(2)
-        return {"outcome": "worked"}
+        return verdict("worked")
 
     mesh.model.script = answer
     event = mesh.send(script.work(A))
@@ -211,7 +214,7 @@ def test_two_agents_may_remember_under_one_id_and_each_counts_once(open_mesh, sc
     second = first | {"agent": "teller", "lesson": B}
     mesh.burst([first, second, second, first])
     other.adopt({"agents": {"cashier": {"formerly": ["teller"]}}})
-    other.run(other.pipeline.submit(Remember(**second | {"agent": "cashier"}), 0))
+    other.run(other.pipeline.submit(Remember(**second | {"agent": "cashier"}), 0, "own"))
     assert mesh.lessons() == [(A, "unconfirmed", 1)]
     assert mesh.lessons("cashier") == [(B, "unconfirmed", 1)]
 
@@ -240,7 +243,7 @@ def test_an_import_and_then_the_same_events_count_once(open_mesh, script, other_
 
     mesh.send(script.feedback(sent[0], comment=None))
     mesh.send(script.feedback(sent[3], comment=None, responsibility="claims"))
-    assert mesh.episodes()[0].outcomes == {"worked": 1, "failed": 1}
+    assert +Counter(mesh.episodes()[0].outcomes) == {"worked": 1, "failed": 1}
     assert mesh.learned()[A].given == {"failed": 1}
 
 
@@ -255,7 +258,8 @@ def test_the_judge_sees_numbered_labels_and_what_is_kept_has_plain_ones(open_mes
     )
     mesh.send(event)
     (call,) = mesh.model.calls
-    for shown in ("[date 1] to [date 2]", "Book [date 1]", "[email 1] in zan", "[date 2] in tim"):
+    later = "[date 2 = date 1 + 63d]"
+    for shown in (f"[date 1] to {later}", "Book [date 1]", "[email 1] in zan", f"{later} in tim"):
         assert shown in call.event
     assert "Finnish" in call.text
     assert mesh.recalled() == {"Book [date], not [date]."}

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support.model import LESSON, Http, completion, default_script
+from tests.support.model import LESSON, Http, completion, default_script, verdict
 
 MODERATION = {
     "code": 403,
@@ -34,9 +34,9 @@ def test_a_fault_of_one_event_fails_that_event_alone(mesh, script):
 
 
 def test_a_thinking_models_verdict_is_filed_and_its_thinking_is_spend(mesh, script):
-    verdict = json.dumps({"outcome": "worked", "lesson": LESSON}).replace("}", ",}")
+    thought = json.dumps(verdict("worked", LESSON)).replace("}", ",}")
     usage = {"prompt_tokens": 700, "completion_tokens": 30, "total_tokens": 1630}
-    body = completion("", reasoning_content=verdict) | {"usage": usage}
+    body = completion("", reasoning_content=thought) | {"usage": usage}
     mesh.send(script.answer(script.work(), Http(body=body)))
     assert mesh.lessons() == [(LESSON, "unconfirmed", 1)]
     assert mesh.sql("SELECT prompt_tokens, completion_tokens FROM spend") == [(700, 930)]

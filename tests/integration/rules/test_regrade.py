@@ -45,8 +45,9 @@ def test_regrade_merges_and_retires_and_reports_each_action_with_its_masked_reas
         (lesson, action, f"Chose to {action}, says [email]")
         for lesson, action in ((A, "keep"), (B, "merge"), (C, "retire"))
     ]
-    assert mesh.lessons() == [(A, "unconfirmed", 2), (C, "retired", 1)]
-    assert mesh.recalled(kind="b") == mesh.recalled() == {A}
+    learned = [(text, one.review, one.seen, one.kinds) for text, one in mesh.learned().items()]
+    assert learned == [(A, "unconfirmed", 2, ["a", "b"]), (C, "retired", 1, ["c"])]
+    assert mesh.recalled(kind="b") == mesh.live() == {A}
     assert [call.model for call in mesh.model.calls] == ["manager"]
 
 
@@ -104,7 +105,7 @@ def test_a_lesson_that_changes_while_the_model_thinks_is_kept(mesh, script, thre
 
     script.regrade = slowly
     assert [one.action for one in mesh.run(race()).actions] == ["keep", "merge", "keep"]
-    assert mesh.recalled() == {A, C}
+    assert mesh.live() == {A, C}
 
 
 def test_500_lessons_go_in_small_batches_in_which_those_alike_meet(mesh, script):
@@ -120,9 +121,20 @@ def test_500_lessons_go_in_small_batches_in_which_those_alike_meet(mesh, script)
     assert sorted(one for call in mesh.model.calls for one in call.lessons) == sorted(lessons)
     assert max(len(call.lessons) for call in mesh.model.calls) <= 40
     assert (report.merged, report.kept) == (250, 250)
-    assert {one.seen for one in mesh.episodes()} == {2}
+    assert {one.seen for one in mesh.learned().values()} == {2}
 
 
 def test_regrade_needs_the_managers_model(open_mesh):
     with pytest.raises(Conflict, match=r"manager\.model"):
         open_mesh({}).regrade()
+
+
+def test_a_run_that_was_given_both_lessons_of_a_merge_counts_once(mesh, script, three):
+    both = [mesh.learned()[text].id for text in (A, B)]
+    run = mesh.send(script.work(recalled=both, follows=[A, B]))
+    mesh.regrade()
+    merged = mesh.learned()[A]
+    assert (merged.given, merged.followed, merged.agreements) == ({"worked": 1}, {"worked": 1}, 3)
+    mesh.send(script.feedback(run, comment=None))
+    merged = mesh.learned()[A]
+    assert (merged.given, merged.followed, merged.agreements) == ({"failed": 1}, {"failed": 1}, 2)

@@ -40,12 +40,13 @@ def test_if_both_names_have_experience_it_is_joined_and_every_id_still_answers(m
     mesh.review(mesh.episodes()[1], "retire")
     mesh.send(script.work(B, agent="teller", ticket="T"), script.work(B, agent="teller"))
     mesh.send(script.work(C, agent="teller", responsibility="shipping"))
-    ids = {*mesh.stored(), *mesh.stored("teller")}
+    ids = {one.id: one.kind for name in ("clerk", "teller") for one in mesh.episodes(name)}
     assert mesh.recalled("teller") == {B, C}
     mesh.adopt(RENAMED)
     assert mesh.lessons("teller") == [(B, "unconfirmed", 2), (C, "retired", 2)]
-    assert mesh.recalled("teller") == mesh.recalled("clerk") == {B}
-    assert mesh.stored("teller").keys() == ids
+    assert mesh.recalled("teller") == mesh.recalled("clerk") == {B, None}
+    joined = mesh.experience("teller")
+    assert {id: joined.kind(id).name for id in ids} == ids
 
 
 def test_a_process_with_an_older_roster_agrees_on_who_is_who(open_mesh, script):
@@ -78,4 +79,5 @@ def test_a_rename_onto_an_agent_that_imported_the_same_experience_counts_it_once
     mesh.run(exports.import_record(mesh.context, "default", "teller", record, "operator"))
     mesh.adopt(RENAMED)
     assert mesh.lessons("teller") == [(A, "confirmed", 3)]
-    assert [one.what for one in mesh.record("teller")] == ["filed", "filed", "confirmed", "filed"]
+    work = ["graded", "taught"]
+    assert [one.what for one in mesh.record("teller")] == [*work, *work, "confirmed", *work]

@@ -49,7 +49,7 @@ def test_a_plan_shows_before_and_after_and_applying_it_asks_no_model(mesh, scrip
     mesh.send(script.work(None))
     assert "to 3 events" in command(*apply).out
     assert (mesh.lessons(), mesh.recalled()) == ([(B, "repeated", 4)], {B})
-    assert (list(mesh.stored()), mesh.model.count) == ([episode.id], 7)
+    assert ([one.id for one in mesh.episodes()], mesh.model.count) == ([episode.id], 7)
 
     stored = mesh.stored_text()
     assert "nothing changed" in command(*apply).out
