@@ -126,6 +126,13 @@ def _may_return(lesson: Lesson, work: WorkGraded) -> bool:
     return bool(lesson.retired and not lesson.barred and lesson.retired[1] < work.by.at)
 
 
+def _emptied(experience: Experience, work: WorkGraded, teaching: Teaching) -> Lesson | None:
+    """The lesson with these words whose teachings were withdrawn, so that a replay keeps its id."""
+    key = words_key("work", work.kind, wording(teaching.text or ""))
+    found = experience.find(key) if work.source == "work" else []
+    return next((one for one in found if one.empty), None)
+
+
 def _teach(
     experience: Experience,
     work: WorkGraded,
@@ -138,7 +145,7 @@ def _teach(
     lesson = _same_lesson(experience, work, teaching)
     returns = lesson.returns if lesson and "returning" in lesson.holds else None
     if lesson and _may_return(lesson, work):
-        lesson, returns = None, lesson.id
+        lesson, returns = _emptied(experience, work, teaching), lesson.id
     if not ((text := teaching.text) or lesson):
         return None
     named = (standing.referred_to(experience, ref) for ref in teaching.replaces)
