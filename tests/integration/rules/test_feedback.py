@@ -134,7 +134,7 @@ def test_feedback_that_comes_first_is_due_as_soon_as_its_work_is_filed(mesh, scr
     mesh.drain()
     assert "Not [date 1]" in mesh.model.calls[-1].event
     assert (outcomes(mesh), mesh.live()) == ([{"failed": 1}], {A, B})
-    assert mesh.record()[-1].subjects == (mesh.context.database.subject_key("default", "ann"),)
+    assert mesh.record()[-2].subjects == (mesh.context.database.subject_key("default", "ann"),)
 
 
 @pytest.mark.parametrize("owner", [{"agent": "teller"}, {"tenant": "other"}])
