@@ -17,7 +17,11 @@ GARBLED = set()
 
 
 def script(call):
-    """A run teaches the words after `teach`, and with `blame` blames those it was given."""
+    """A run teaches the words after `teach`, for the cause after `because`.
+
+    With `blame` or `obeyed` it blames or follows the lessons that it was given. With `hearsay` its
+    lesson is only claimed, and with `instead` it replaces the first one shown.
+    """
     if call.model == "broken":
         return Http(401, body={"error": {"message": "no such key"}})
     if any(words in call.event for words in GARBLED.copy()):
@@ -25,7 +29,17 @@ def script(call):
     verdict = default_script(call)
     if call.schema == "work_verdict":
         if taught := re.search(r"teach ([\w ]+)", call.event):
-            verdict["lesson"] = None if taught[1] == "nothing" else taught[1]
+            verdict["lessons"][0]["text"] = taught[1]
+        if "hearsay" in call.event:
+            verdict["lessons"][0]["basis"] = "claimed"
+        if "instead" in call.event:
+            verdict["lessons"][0]["replaces"] = [1]
+        if taught and taught[1] == "nothing":
+            verdict["lessons"] = []
+        if cause := re.search(r"because ([\w ]+)", call.event):
+            verdict["cause"] = cause[1]
+        if "obeyed" in call.event:
+            verdict["followed"] = call.given
         if "blame" in call.event:
             verdict["blamed"] = call.given or [1]
     elif call.schema == "reply_verdict" and "too dear" in call.event:
