@@ -164,7 +164,7 @@ class Recalled(BaseModel):
     notice: str | None = Field(
         None,
         exclude_if=lambda notice: notice is None,
-        description="Over HTTP, for an operator or the owner: that the agent is unknown.",
+        description="Over HTTP, for an operator or the owner: why it has no lessons.",
     )
 
 

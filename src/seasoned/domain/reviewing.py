@@ -78,6 +78,14 @@ def new_ids() -> tuple[str, str]:
     return new_id(), new_id()
 
 
+def named_lessons(experience: Experience, ids: Sequence[str]) -> list[Lesson]:
+    """The lessons that `replaces` names. An id that names none is refused."""
+    named = [one for one in map(experience.lesson, ids) if one and not one.empty]
+    if len(named) < len(ids):
+        raise Unreadable("replaces: this agent has no such lesson")
+    return named
+
+
 def teach(
     experience: Experience,
     text: str,
@@ -90,9 +98,7 @@ def teach(
 ) -> Lesson:
     """File a confirmed lesson that counts no work."""
     lesson_id, episode = ids
-    named = [experience.lesson(id) for id in replaces]
-    if not all(one and not one.empty for one in named):
-        raise Unreadable("replaces: this agent has no such lesson")
+    named_lessons(experience, replaces)
     same = [one for one in experience.find(words_key("work", kind, wording(text))) if not one.ended]
     known = experience.find_kind(kind_key(kind))
     entry = record.LessonTaught(
