@@ -1,9 +1,9 @@
 """Tables and lines for a person, JSON for a program. A user's text is never markup or an escape."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from pydantic_core import to_json
@@ -16,6 +16,8 @@ from rich.table import Table
 from rich.text import Text
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+SHORT_ID = 8
 
 _COLUMN = 40
 _CONTROLS = (*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A))
@@ -32,6 +34,12 @@ def say(line: str = "") -> None:
 
 def complain(line: str) -> None:
     print(f"seasoned: {line.translate(_INERT)}", file=sys.stderr)
+
+
+def tell_notice(answer: Mapping[str, Any]) -> None:
+    """Say why a route's answer is empty, if it says so."""
+    if answer.get("notice"):
+        complain(answer["notice"])
 
 
 def print_json(value: object) -> None:

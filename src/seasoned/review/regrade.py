@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
+from itertools import groupby
 from typing import get_args
 
 from pydantic import BaseModel, Field
@@ -39,13 +40,18 @@ class Action(BaseModel):
     tenant: str
     agent: str
     episode: str = Field(description="Of the lesson's own kind.")
-    lesson_id: str | None = None
+    lesson_id: str = ""
+    revision: int = Field(0, description="That the model saw. Earlier releases did not keep it.")
     kind: str
     lesson: str | None
     action: regrading.Action
     into: str | None = Field(description="The episode of the lesson that stays in its place.")
     into_lesson: str | None = Field(None, description="That lesson.")
     reason: str
+
+    @property
+    def regrading(self) -> Regrading:
+        return Regrading(self.lesson_id, self.revision, self.action, self.reason, self.into_lesson)
 
 
 class RegradeReport(BaseModel):
@@ -57,7 +63,14 @@ class RegradeReport(BaseModel):
     retired: int = 0
     unanswered: int = Field(0, description="Lessons kept because the model gave no verdict.")
     tokens: int = 0
+    error: str | None = Field(None, description="Why it failed, if no call got a verdict.")
     actions: list[Action] = []
+
+    def tally(self) -> None:
+        self.actions.sort(key=lambda one: (one.tenant, one.agent, one.kind, one.episode))
+        counts = Counter(one.action for one in self.actions)
+        self.kept, self.merged = counts["keep"], counts["merge"]
+        self.replaced, self.retired = counts["replace"], counts["retire"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +96,7 @@ class Regrade:
         self._judges = judges
         self._embedding = embedding
         self._report = RegradeReport(dry_run=dry_run, model=model)
+        self._faults: list[Exception | None] = []  # of each call
 
     async def run(self) -> RegradeReport:
         everyone = iter(await agents.every(self._context.database.pool))
@@ -99,10 +113,9 @@ class Regrade:
         except ExceptionGroup as group:
             raise group.exceptions[0] from None
         report = self._report
-        report.actions.sort(key=lambda one: (one.tenant, one.agent, one.kind, one.episode))
-        counts = Counter(one.action for one in report.actions)
-        report.kept, report.merged = counts["keep"], counts["merge"]
-        report.replaced, report.retired = counts["replace"], counts["retire"]
+        if self._faults and all(self._faults):
+            report.error = f"{report.model} gave no verdict: {self._faults[0]}"
+        report.tally()
         return report
 
     async def _regrade(self, agent: Identity, id: int) -> None:
@@ -119,18 +132,17 @@ class Regrade:
                 for one in batches
             )
         )
-        regradings = [one for answer in answers for one in answer.regradings]
         for answer in answers:
             report.tokens += answer.usage.prompt_tokens + answer.usage.completion_tokens
             report.unanswered += answer.unanswered
-        if regradings and not report.dry_run:
-            regradings = await carry_out(context, agent, regradings, report.model)
-        report.actions += [
+            self._faults.append(answer.fault)
+        actions = [
             Action(
                 tenant=agent.tenant,
                 agent=agent.name,
                 episode=live[one.lesson_id].episode,
                 lesson_id=one.lesson_id,
+                revision=one.revision,
                 kind=live[one.lesson_id].kind,
                 lesson=live[one.lesson_id].text,
                 action=one.action,
@@ -138,8 +150,12 @@ class Regrade:
                 into_lesson=one.into,
                 reason=one.reason,
             )
-            for one in regradings
+            for answer in answers
+            for one in answer.regradings
         ]
+        if not report.dry_run:
+            actions = await _applied(context, agent, actions, report.model)
+        report.actions += actions
 
     async def _batches(self, of_source: Sequence[Lesson]) -> list[list[Lesson]]:
         """Lessons that say the same must meet in one prompt."""
@@ -149,6 +165,30 @@ class Regrade:
             vectors = await self._embedding.embed(texts, _EMBED_TIMEOUT)
         places = await asyncio.to_thread(similar_batches, texts, vectors, _BATCH)
         return [[of_source[place] for place in batch] for batch in places]
+
+
+async def apply(context: Context, preview: RegradeReport) -> RegradeReport:
+    """Carry out a dry run's actions, with no model call. A lesson that has changed is kept."""
+    report = RegradeReport(dry_run=False, model=preview.model, unanswered=preview.unanswered)
+    for (tenant, name), actions in groupby(preview.actions, lambda one: (one.tenant, one.agent)):
+        agent = await agents.find(context.database.pool, tenant, name)
+        report.actions += await _applied(context, agent, list(actions), preview.model)
+    report.tally()
+    return report
+
+
+async def _applied(
+    context: Context, agent: Identity, actions: list[Action], model: str
+) -> list[Action]:
+    """One agent's actions as they were carried out."""
+    if all(one.action == "keep" for one in actions):
+        return actions
+    done = await carry_out(context, agent, [one.regrading for one in actions], model)
+    kept = {"action": "keep", "into": None, "into_lesson": None}
+    return [
+        action.model_copy(update={"reason": one.reason} | (kept if one.action == "keep" else {}))
+        for action, one in zip(actions, done, strict=False)
+    ]
 
 
 async def ask(

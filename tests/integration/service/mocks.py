@@ -14,6 +14,8 @@ from tests.support.model import Http, default_script
 
 GARBLED = set()
 """An event that holds one of these gets no valid verdict."""
+REFUSED = set()
+"""A call for one of these verdicts is refused."""
 
 
 def script(call):
@@ -24,6 +26,8 @@ def script(call):
     """
     if call.model == "broken":
         return Http(401, body={"error": {"message": "no such key"}})
+    if call.schema in REFUSED:
+        return Http(400, body={"error": {"message": "this request is not allowed"}})
     if any(words in call.event for words in GARBLED.copy()):
         return "Sorry, no."
     verdict = default_script(call)

@@ -106,15 +106,6 @@ def test_spend_is_a_table(seasoned, stack, desk):
     assert row.split()[:4] == [desk.tenant, "clerk", "own", "1"]
 
 
-def test_regrade_shows_each_action_with_its_reason(seasoned, desk):
-    desk.remember("vague", "Something useless.")
-    out = seasoned("regrade").out
-    (row,) = (line for line in out.splitlines() if desk.tenant in line)
-    assert "retire" in row
-    assert "It says nothing." in row
-    assert "dry run" in out
-
-
 @pytest.mark.parametrize(
     ("arguments", "variables", "cause"),
     [

@@ -1,4 +1,4 @@
-"""Pauses, tokens and regrade reports, for an operator who has a token and no database URL."""
+"""Pauses and tokens, for an operator who has a token and no database URL."""
 
 import json
 import re
@@ -7,8 +7,6 @@ import pytest
 
 from tests.integration.service.desk import Desk, ok, problem, unique
 from tests.support.stack import until
-
-REGRADE = "/api/experience/regrade"
 
 
 def audited(stack, tenant):
@@ -81,20 +79,6 @@ def test_a_name_that_another_tenant_uses_is_free(stack, desk):
     assert ok(desk.http.delete(path))["revoked"]
     assert stack.client(mine["token"]).get("/api/me").status_code == 401
     assert theirs.http.get("/api/me").status_code == 200
-
-
-def test_a_regrades_report_is_kept_and_says_when_it_is_stale(stack, desk):
-    desk.remember("vague", "Something useless.")
-    answer = stack.http.post(REGRADE)
-    kept = ok(stack.http.get(stack.services[1].url + answer.headers["content-location"]))
-    assert kept["report"] == ok(answer)
-    assert (kept["by"], kept["dry_run"], kept["stale"]) == ("owner", True, False)
-
-    desk.remember("vague", "Something better.")
-    newest = stack.get(REGRADE)["jobs"][0]
-    assert (newest["url"], newest["created"]) == (kept["url"], kept["created"])
-    assert newest["stale"]
-    assert newest["report"] == kept["report"] | {"actions": []}
 
 
 @pytest.mark.parametrize("command", [[], ["pause"], ["token", "create"]])

@@ -10,6 +10,9 @@ ALTER TABLE agents RENAME live TO live_kinds;
 ALTER TABLE agents RENAME lessons TO live_lessons;
 ALTER TABLE agents ADD entries bigint NOT NULL DEFAULT 0;
 
+-- A regrade's report now holds the revision of each of its lessons.
+ALTER TABLE jobs DROP versions;
+
 CREATE TABLE record (
     agent_id bigint NOT NULL,
     seq bigint GENERATED ALWAYS AS IDENTITY,
