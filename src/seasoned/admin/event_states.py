@@ -81,7 +81,8 @@ class Verdict(BaseModel):
     def of(cls, agent: str, work: WorkGraded, taught: Sequence[LessonTaught], whole: bool) -> Self:
         """Unless it is `whole`, it has no case and no cause."""
         lesson_id = taught[0].lesson_id if taught else None
-        base = f"/api/agents/{quote(agent, safe='')}"
+        # A browser would resolve the names `.` and `..`. The routes drop a space before a name.
+        base = "/api/agents/" + "%20" * (agent in (".", "..")) + quote(agent, safe="")
         own = ("about", "source", "kind", "outcome", "steps")
         return cls(
             **{name: getattr(work, name) for name in own},

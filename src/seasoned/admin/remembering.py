@@ -1,5 +1,7 @@
 """A `remember` event over HTTP: what is refused at the door, and what the caller is told."""
 
+from functools import partial
+
 from pydantic import Field
 
 from seasoned.admin import event_states
@@ -10,10 +12,12 @@ from seasoned.domain.errors import Conflict, Unreadable
 from seasoned.domain.events import Remember
 from seasoned.domain.fields import Held
 from seasoned.domain.recall import Episode
+from seasoned.domain.reviewing import named_lessons
 from seasoned.domain.views import episode_view
-from seasoned.store import agents, episodes, events
+from seasoned.store import agents, episodes, events, experiences
 from seasoned.store.agents import Identity
 from seasoned.store.event_log import Filter
+from seasoned.store.experiences import Task
 from seasoned.store.verdicts import Verdicts
 
 
@@ -28,10 +32,8 @@ async def check(context: Context, agent: Identity, event: Remember) -> None:
     if not named_kind(event):
         raise Unreadable("kind: should name the kind of work")
     if event.replaces:
-        named = agent.id or 0, event.replaces.strip().lower()
-        lesson = (await Verdicts.read(context.database.pool, (), [named])).lesson(*named)
-        if lesson is None or lesson.empty:
-            raise Unreadable("replaces: this agent has no such lesson")
+        task = Task(partial(named_lessons, ids=[event.replaces.strip().lower()]))
+        await experiences.read(context.database.pool, agent.id, task)
 
 
 async def outcome(context: Context, event: Remember) -> Remembered | EventState:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from seasoned.cli import options
-from seasoned.cli.output import AsJson, counted, minute, print_json, say, table
+from seasoned.cli.output import SHORT_ID, AsJson, counted, minute, print_json, say, table
 from seasoned.domain.errors import NotFound
 
 app = typer.Typer()
@@ -82,8 +82,12 @@ def _detail(event: Mapping[str, Any]) -> str:
 
 
 def _lesson(verdict: Mapping[str, Any]) -> str:
-    absent = "(agrees with an earlier lesson)" if verdict["lesson_id"] else "(no lesson)"
-    return str(verdict["lesson"] or absent)
+    more = len(verdict["lessons"]) - 1
+    return f"{verdict['lesson'] or '(no lesson)'}" + f" (and {more} more)" * (more > 0)
+
+
+def _taught(lesson: Mapping[str, Any]) -> str:
+    return f"{lesson['id'][:SHORT_ID]} ({lesson['basis']}): {lesson['text'] or '(forgotten)'}"
 
 
 def _place(event: Mapping[str, Any]) -> str:
@@ -108,8 +112,9 @@ def _describe(event: Mapping[str, Any]) -> None:
         lines += [
             ("verdict", f"{one['kind']} for {one['agent']}: {one['outcome']}, {judged}"),
             ("case", one["case"]),
-            ("lesson", _lesson(one)),
-            ("lesson id", one["lesson_id"]),
+            ("cause", one["cause"]),
+            ("followed", ", ".join(id[:SHORT_ID] for id in one["followed"])),
+            *(("lesson", _taught(each)) for each in one["lessons"]),
             ("episode", one["episode"]),
         ]
     lines += [

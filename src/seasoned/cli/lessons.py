@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from seasoned.cli import options
-from seasoned.cli.output import AsJson, counted, print_json, say, table
+from seasoned.cli.output import (
+    SHORT_ID,
+    AsJson,
+    counted,
+    minute,
+    print_json,
+    say,
+    table,
+    tell_notice,
+)
 from seasoned.domain.errors import NotFound, SeasonedError
 
 if TYPE_CHECKING:
@@ -17,7 +26,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _PANEL = "Review"
-_SHORT_ID = 8
 _FULL_ID = 36
 
 Id = Annotated[
@@ -63,6 +71,7 @@ def list_experience(
     remote, path = _connect(tenant, agent)
     given = {"query": query, "outcome": outcome, "review": review, "limit": limit, "offset": offset}
     found = remote("GET", f"{path}/experience", params=options.given(**given))
+    tell_notice(found)
     if as_json:
         print_json(found)
         return
@@ -71,7 +80,7 @@ def list_experience(
             ["id", "rev", "kind", "source", "outcome", "seen", "review", "lesson"],
             [
                 (
-                    one["id"][:_SHORT_ID],
+                    one["id"][:SHORT_ID],
                     *(one[name] for name in ("revision", "kind", "source", "outcome", "seen")),
                     _standing(one),
                     one["lesson"],
@@ -79,10 +88,7 @@ def list_experience(
                 for one in found["episodes"]
             ],
         )
-    if found["total"] or query or outcome or review:
-        say(f"{len(found['episodes']):,} of {counted(found['total'], 'episode')}.")
-    else:
-        say(f"{agent} has no episodes in this tenant; check the name and --tenant.")
+    say(f"{len(found['episodes']):,} of {counted(found['total'], 'episode')}.")
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -113,6 +119,7 @@ def lessons(
     filters = options.given(query=query, kind=kind, review=review, status=status, basis=basis)
     filters |= options.given(held=held, version=version, since=since, until=until)
     found = remote("GET", f"{path}/lessons", params=filters | {"limit": limit, "offset": offset})
+    tell_notice(found)
     if as_json:
         print_json(found)
         return
@@ -121,7 +128,7 @@ def lessons(
             ["id", "rev", "kind", "seen", "basis", "review", "given", "lesson"],
             [
                 (
-                    one["id"][:_SHORT_ID],
+                    one["id"][:SHORT_ID],
                     *(one[name] for name in ("revision", "kind", "seen", "basis")),
                     _standing(one),
                     _runs(one["given"]),
@@ -130,10 +137,7 @@ def lessons(
                 for one in found["lessons"]
             ],
         )
-    if found["total"] or filters:
-        say(f"{len(found['lessons']):,} of {counted(found['total'], 'lesson')}.")
-    else:
-        say(f"{agent} has no lessons in this tenant; check the name and --tenant.")
+    say(f"{len(found['lessons']):,} of {counted(found['total'], 'lesson')}.")
 
 
 def _path_of(remote: "Remote", agent_path: str, start: str) -> str:
@@ -171,9 +175,8 @@ def _describe(one: Mapping[str, Any]) -> None:
         say(f"  followed  {_runs(one['followed']) or 'by no run yet'}")
     if one.get("tools"):
         say(f"  tools     {', '.join(one['tools'])}")
-    for name, title in ("would_replace", "replaces "), ("challengers", "against  "):
-        for other in one.get(name, ()):
-            say(f"  {title} {other['id'][:_SHORT_ID]}: {other['text']}")
+    for other in (*one.get("would_replace", ()), *one.get("challengers", ())):
+        say(f"  conflicts {other['id'][:SHORT_ID]} ({_standing(other)}): {other['text']}")
     if one.get("steps"):
         worked = " (worked)" if one["steps_worked"] else ""
         say(f"  steps     {' → '.join(one['steps'])}{worked}")
@@ -201,12 +204,12 @@ def show(
         ["when (UTC)", "what", "by", "came by", "version", "outcome", "lesson", "why"],
         [
             (
-                one["at"][:16].replace("T", " "),
-                one["what"] + " (superseded)" * one["superseded"],
+                minute(one["at"]),
+                one["what"] + " (withdrawn)" * one["superseded"],
                 one["by"] or one["role"],
                 one["token"] or one["topic"],
                 *(one[name] for name in ("version", "outcome", "lesson")),
-                one["note"] or (one["event"] or {}).get("cause"),
+                (one["event"] or {}).get("cause") or one["note"],
             )
             for one in found["history"]
         ],
@@ -242,6 +245,8 @@ def _add_review(action: str, done: str, help: str) -> None:
         found = remote("PATCH", path, json=decision)
         if as_json:
             print_json(found)
+        elif action == "confirm" and not keep_both and shown.get("would_replace"):
+            say(f"{done} It replaces {counted(len(shown['would_replace']), 'lesson')}.")
         else:
             say(done)
 

@@ -1,13 +1,13 @@
 """The commands `recall` and `mcp`, which act as an agent does."""
 
 import asyncio
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from seasoned.cli import options
-from seasoned.cli.output import AsJson, complain, print_json, say, table
+from seasoned.cli.output import SHORT_ID, AsJson, print_json, say, table, tell_notice
 from seasoned.domain.errors import SeasonedError, describe
 from seasoned.domain.fields import DEFAULT_TENANT
 
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _PANEL = "For agents"
-_SHORT_ID = 8
 _MCP_TIMEOUT = 10
 _LOOKUP_TIMEOUT = 3
 
@@ -32,7 +31,11 @@ def recall(
     limit: Annotated[
         int | None, typer.Option(help="The most episodes (5), and lessons unless --max-lessons.")
     ] = None,
-    max_lessons: Annotated[int | None, typer.Option(help="The most lessons to show (8).")] = None,
+    max_lessons: Annotated[int | None, typer.Option(help="Give up to this many lessons.")] = None,
+    max_chars: Annotated[int | None, typer.Option(help="Fill the block up to this size.")] = None,
+    tools: Annotated[
+        list[str] | None, typer.Option("--tool", help="Lessons about this tool come first.")
+    ] = None,
     min_review: Annotated[
         str, typer.Option(help="unconfirmed, repeated, confirmed")
     ] = "unconfirmed",
@@ -47,9 +50,11 @@ def recall(
     """Recall over Kafka, as the agent would. With no query or kind, its latest lessons."""
     from pydantic import ValidationError
 
+    from seasoned.cli.remote import Remote, experience_path
     from seasoned.domain.recall import RecallQuery
 
-    given = {"query": query, "kind": kind, "limit": limit, "ticket": ticket}
+    given = {"query": query, "kind": kind, "limit": limit, "ticket": ticket, "tools": tools}
+    given["max_chars"] = max_chars
     given["max_lessons"] = limit if max_lessons is None else max_lessons
     try:
         asked = RecallQuery.model_validate(given | {"min_review": min_review})
@@ -57,9 +62,11 @@ def recall(
         raise SeasonedError(describe(error)) from None
     tenant = tenant or _own_tenant()
     found = asyncio.run(_ask(tenant, agent, asked, timeout))
-    unknown = None if found.episodes or found.lessons else _unknown_agent(tenant, agent)
-    if unknown:
-        complain(unknown)
+    answer = {}
+    if all(one.always for one in found.lessons):
+        with suppress(SeasonedError):  # Only the route says why, and only to an operator.
+            path, body = f"{experience_path(agent)}/recall", asked.model_dump(mode="json")
+            tell_notice(answer := Remote(tenant)("POST", path, json=body, timeout=_LOOKUP_TIMEOUT))
     if as_json:
         print_json(found)
     elif prompt:
@@ -69,7 +76,7 @@ def recall(
         table(
             ["id", "score", "kind", "seen", "review", "lesson"],
             [
-                (one.id[:_SHORT_ID], _score(one.score), one.kind, one.seen, one.review, one.text)
+                (one.id[:SHORT_ID], _score(one.score), one.kind, one.seen, one.review, one.text)
                 for one in found.lessons
             ],
         )
@@ -78,7 +85,7 @@ def recall(
             ["id", "score", "kind", "outcome", "seen", "review", "lesson"],
             [
                 (
-                    one.id[:_SHORT_ID],
+                    one.id[:SHORT_ID],
                     _score(one.score),
                     *(one.kind, one.outcome, one.seen, one.review, one.lesson),
                 )
@@ -86,7 +93,7 @@ def recall(
             ],
         )
     else:
-        say("No relevant experience.")
+        say("Nothing was recalled." if answer.get("notice") else "No relevant experience.")
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -109,18 +116,6 @@ def mcp() -> None:
 
 def _score(score: float | None) -> str | None:
     return None if score is None else f"{score:.2f}"
-
-
-def _unknown_agent(tenant: str, agent: str) -> str | None:
-    """What to say if the tenant has no such agent. Only the HTTP route tells, and not to all."""
-    from seasoned.cli.remote import Remote, experience_path
-
-    path = f"{experience_path(agent)}/recall"
-    try:
-        notice = Remote(tenant)("POST", path, json={}, timeout=_LOOKUP_TIMEOUT).get("notice")
-    except SeasonedError:
-        return None
-    return notice and str(notice)
 
 
 def _own_tenant() -> str:

@@ -1,13 +1,14 @@
 """`teach` and `undo`."""
 
 import sys
+from collections.abc import Mapping
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from seasoned.cli import options
-from seasoned.cli.output import AsJson, complain, counted, print_json, say, table
+from seasoned.cli.output import SHORT_ID, AsJson, counted, print_json, say, table, tell_notice
 from seasoned.cli.replay import show_differences
 from seasoned.domain.errors import SeasonedError
 
@@ -38,8 +39,9 @@ def teach(
     from seasoned.cli.remote import Remote, agent_path
 
     *names, text = words
-    if not names:
-        raise SeasonedError('name an agent before the lesson: seasoned teach AGENT "the lesson"')
+    # Without quotes, each word of the lesson but the last would be taken for an agent.
+    if not names or (names[1:] and text.isascii() and " " not in text):
+        raise SeasonedError('give the agents, then the lesson in quotes: teach AGENT "the lesson"')
     remote, paths = Remote(tenant), {name: agent_path(options.name(name)) for name in names}
     replaced = {name: list[str]() for name in paths}
     for start in replaces or ():
@@ -51,32 +53,44 @@ def teach(
         for name, ids in found.items():
             replaced[name] += ids
     lesson = {"text": text, "kind": kind, "tools": tools or [], "always": always}
-    previews = [remote("POST", f"{path}/lessons/preview", json=lesson) for path in paths.values()]
+    bodies = {paths[name]: lesson | {"replaces": ids} for name, ids in replaced.items()}
+    previews = [remote("POST", f"{path}/lessons/preview", json=one) for path, one in bodies.items()]
     for name, preview in zip(paths, previews, strict=True):
-        if preview["notice"]:
-            complain(preview["notice"])
+        tell_notice(preview)
         if not as_json:
-            say(f"{name}, {preview['kind']}: {preview['text']}")
-        if preview["nearest"] and not as_json:
-            rows = [
-                (one["id"][:8], one["kind"], one["review"], one["text"])
-                for one in preview["nearest"]
-            ]
-            table(["id", "kind", "review", "nearest lessons"], rows)
+            _show(name, preview)
     if dry_run:
         if as_json:
             print_json({"previews": previews})
+        else:
+            say("This was a dry run.")
         return
     if sys.stdin.isatty() and not (yes or as_json):
         typer.confirm("Teach it?", abort=True)
-    taught = [
-        remote("POST", f"{path}/lessons", json=lesson | {"replaces": replaced[name]})
-        for name, path in paths.items()
-    ]
+    taught = [remote("POST", f"{path}/lessons", json=one) for path, one in bodies.items()]
     if as_json:
         print_json({"lessons": taught})
     else:
-        say("Taught " + ", ".join(f"{one['agent']} ({one['id'][:8]})" for one in taught) + ".")
+        named = ", ".join(f"{one['agent']} ({one['id'][:SHORT_ID]})" for one in taught)
+        say(f"Taught {named}.")
+
+
+def _show(agent: str, preview: Mapping[str, Any]) -> None:
+    say(f"For {agent}, in the kind {preview['kind']}: {preview['text']}")
+    replaced = {one["id"] for one in preview["replaces"]}
+    others = {one["id"]: one for one in (*preview["replaces"], *preview["nearest"])}
+    rows = [
+        (
+            id[:SHORT_ID],
+            "goes" if id in replaced else "stays",
+            one["kind"],
+            one["review"],
+            one["text"],
+        )
+        for id, one in others.items()
+    ]
+    if rows:
+        table(["id", "beside it", "kind", "review", "lesson"], rows)
 
 
 def _filed(help: str) -> typer.models.OptionInfo:
@@ -109,4 +123,8 @@ def undo(
     else:
         show_differences(Differences.model_validate(done))
         events = counted(done["events"], "event")
-        say(f"Undid what {events} taught." if apply else f"To undo {events}, add --apply.")
+        say(
+            f"Undid what {events} taught."
+            if apply
+            else f"To undo what {events} taught, add --apply."
+        )

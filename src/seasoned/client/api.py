@@ -47,7 +47,7 @@ class Api:
         self._url = self._http.base_url.copy_with(username=None, password=None)
 
     async def request(self, method: str, path: str, **options: Any) -> Any:
-        """Return the answer's JSON, or None for a 204. `options` are those of httpx."""
+        """Return the answer's JSON or Markdown, or None for a 204. `options` are those of httpx."""
         try:
             response = await self._http.request(method, path, **options)
         except (httpx.InvalidURL, UnicodeEncodeError):
@@ -68,6 +68,8 @@ class Api:
             return None
         if status == httpx.codes.UNAUTHORIZED:
             raise Denied(f"the service does not accept SEASONED_TOKEN ({status})")
+        if response.is_success and media_type.startswith("text/markdown"):
+            return response.text
         try:
             body = response.json()
         except ValueError:

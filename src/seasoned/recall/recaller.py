@@ -25,6 +25,7 @@ from seasoned.recall.prompt import write_prompt
 from seasoned.recall.ranking import FOR_EPISODES, FOR_LESSONS
 from seasoned.recall.selection import by_standing, most_lessons, select
 from seasoned.recall.shortening import masked_queries
+from seasoned.recall.unknown_agents import unknown_agent_notice
 from seasoned.store import agents
 from seasoned.store.agents import Identity
 from seasoned.telemetry import metrics
@@ -73,6 +74,21 @@ class Recaller:
         finally:
             metrics.RECALLS.labels(result).inc()
             metrics.RECALL_SECONDS.observe(time.monotonic() - started)
+
+    async def why_empty(self, agent: Identity, query: RecallQuery) -> str | None:
+        """Why a recall gave no lesson, unless none is relevant. It is for operators."""
+        if not self._context.roster.agent(agent.names).learns:
+            return "the roster turns experience off for this agent"
+        if self._held_out(agent, query.ticket):
+            return "this ticket is in the holdout, which gets no lessons"
+        if query.min_review != "unconfirmed":
+            unfiltered = query.model_copy(update={"min_review": "unconfirmed"})
+            found = await self._find(agent, unfiltered, None)
+            if not all(query.admits(one.review) for one in found.lessons):
+                return (
+                    f"there are relevant lessons, but all are below min_review {query.min_review}"
+                )
+        return await unknown_agent_notice(self._context, agent)
 
     async def search(
         self, agent: Identity, text: str, outcome: Outcome | None, review: Review | None

@@ -1,5 +1,6 @@
 """A misspelt agent recalls nothing, just as a new one does. This tells the two apart."""
 
+from pydantic import BaseModel, Field
 from rapidfuzz import fuzz, process
 
 from seasoned.context import Context
@@ -8,6 +9,16 @@ from seasoned.store.agents import Identity
 
 _NEAR_NAMES = 3
 _LEAST_ALIKE = 60
+
+
+class Noticed(BaseModel):
+    """An answer about one agent, which may be empty only because its name is misspelt."""
+
+    notice: str | None = Field(
+        None,
+        exclude_if=lambda notice: notice is None,
+        description="For an operator or the owner: that the agent is unknown.",
+    )
 
 
 async def unknown_agent_notice(context: Context, agent: Identity) -> str | None:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from seasoned.domain.events import EventType
 from seasoned.domain.fields import Basis, Held, Outcome, Review, Source
 from seasoned.domain.record import LessonTaught
+from seasoned.recall.unknown_agents import Noticed
 from seasoned.store import reports
 from seasoned.store.queries import Reader
 from seasoned.store.reports import Page
@@ -38,7 +39,7 @@ class Learned(BaseModel):
     at: datetime
 
 
-class Feed(BaseModel):
+class Feed(Noticed):
     lessons: list[Learned]
 
 

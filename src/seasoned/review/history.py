@@ -66,7 +66,9 @@ class Change(BaseModel):
     basis: Basis | None = Field(None, description="What this teaching rests on.")
     proposed: bool = Field(False, description="A model remembered it through the tools.")
     lesson: str | None
-    note: str | None = Field(None, description="Why; for blame, what the run taught instead.")
+    note: str | None = Field(
+        None, description="Why; for blame, what the run taught instead. Null for an agent's token."
+    )
     outcome: Outcome | None = None
     time: datetime | None = Field(None, description="When the work was done.")
     successor: str | None = Field(None, description="The lesson that took its place, or would.")
@@ -178,6 +180,8 @@ class _Telling:
             change.outcome, change.time = verdict.work.outcome, verdict.work.done.time
             feedback = self.verdicts.feedback(self.agent, by.event)
             change.feedback = self.evidence(feedback[0]) if feedback else None
+        if self.for_agent:  # A note may quote any of them.
+            change.note = None
         return change
 
 
@@ -210,6 +214,8 @@ async def episode(
     if (found := await episodes.find(reader, agent.id, id)) is None:
         raise NotFound(NO_SUCH_EPISODE)
     kind, shown = found
+    if for_agent and shown and shown.holds:  # An id of an earlier storage format may name it.
+        shown = None
     history, _ = await _history(reader, agent.id or 0, "episode", kind.id, page, for_agent)
     history.cases = [] if for_agent else kind.cases
     view = dict(episode_view(kind, shown, agent.name), id=id)

@@ -1,7 +1,8 @@
 """An agent's lessons, kind by kind."""
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
+from seasoned.recall.unknown_agents import Noticed
 from seasoned.review.history import ListedLesson
 from seasoned.review.track_record import Tally
 from seasoned.store import reports
@@ -17,7 +18,7 @@ class PlaybookKind(Tally):
     lessons: int = Field(description="Live ones.")
 
 
-class Playbook(BaseModel):
+class Playbook(Noticed):
     kinds: list[PlaybookKind] = Field(description="All of them, by name.")
     lessons: list[ListedLesson] = Field(description="One page: by kind, live ones first.")
     total: int

@@ -1,8 +1,9 @@
 """Across a tenant's agents: the lessons that need a person."""
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from seasoned.domain.holdout import Group
+from seasoned.recall.unknown_agents import Noticed
 from seasoned.review.history import ListedLesson
 from seasoned.store import review_queue
 from seasoned.store.queries import Reader
@@ -19,7 +20,7 @@ class QueuedLesson(ListedLesson):
     other_runs: Group | None = Field(description="And the rest.")
 
 
-class Queue(BaseModel):
+class Queue(Noticed):
     lessons: list[QueuedLesson]
     lessons_total: int
 

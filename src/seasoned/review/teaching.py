@@ -16,7 +16,7 @@ from seasoned.domain.record import Provenance
 from seasoned.domain.words import kind_to_mask, normal_kind, says_something
 from seasoned.masking import Masker
 from seasoned.recall.recaller import Recaller
-from seasoned.recall.unknown_agents import unknown_agent_notice
+from seasoned.recall.unknown_agents import Noticed, unknown_agent_notice
 from seasoned.review.history import ListedLesson
 from seasoned.store import agents, experiences
 from seasoned.store.agents import Identity
@@ -36,11 +36,12 @@ class NewLesson(BaseModel):
     replaces: list[Identifier] = Field([], max_length=50, description="Ids of lessons.")
 
 
-class LessonPreview(BaseModel):
+class LessonPreview(Noticed):
     text: str = Field(description="As it would be stored: masked.")
     kind: str
+    tools: list[str]
     nearest: list[ListedLesson] = Field(description="The live lessons that are most like it.")
-    notice: str | None = Field(description="That the agent is unknown, if it is.")
+    replaces: list[ListedLesson] = Field(description="Those that its `replaces` names.")
 
 
 def _masked(lesson: NewLesson, masker: Masker) -> NewLesson:
@@ -65,9 +66,13 @@ async def preview(
     _check_learns(context, agent)
     lesson = _masked(lesson, await context.masker(tenant=agent.tenant))
     found = await recaller.search_lessons(agent, lesson.text, lambda one: one.live)
+    task = Task(partial(reviewing.named_lessons, ids=lesson.replaces))
+    named = await experiences.read(context.database.pool, agent.id, task)
     return LessonPreview(
         text=lesson.text,
         kind=lesson.kind,
+        tools=lesson.tools,
+        replaces=[ListedLesson.of(one, agent.name) for one in named],
         nearest=[ListedLesson.of(one, agent.name, score) for one, score in found[:_NEAREST]],
         notice=await unknown_agent_notice(context, agent),
     )

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from seasoned.domain.fields import Outcome
 from seasoned.domain.holdout import Comparison, compare
 from seasoned.domain.record import LessonTaught
+from seasoned.recall.unknown_agents import Noticed
 from seasoned.review.feed import Learned, learned
 from seasoned.store import reports
 from seasoned.store.agents import Identity
@@ -39,7 +40,7 @@ class Version(Tally):
     version: str | None = Field(description="The events' own.")
 
 
-class TrackRecord(Tally):
+class TrackRecord(Tally, Noticed):
     agent: str
     since: date | None = Field(None, description="The Monday that the counts start on.")
     kinds: list[Kind] = []

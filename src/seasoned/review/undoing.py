@@ -14,6 +14,7 @@ from seasoned.domain.experience import Experience
 from seasoned.domain.fields import Name, NameOrNumber, UtcTime
 from seasoned.domain.rebuilding import derive
 from seasoned.domain.record import Entry, Provenance, Withdrawn
+from seasoned.recall.unknown_agents import unknown_agent_notice
 from seasoned.store import agents, controls, rebuilding
 from seasoned.store.agents import Identity
 
@@ -54,10 +55,11 @@ async def undo(context: Context, agent: Identity, stretch: Stretch, by: str) -> 
         before.append(derive(entries))
         return withdrawal.undo(entries, stretch.holds, Provenance(datetime.now(UTC), "person", by))
 
+    notice = await unknown_agent_notice(context, agent)
     async with database.transaction() as connection:
         locked = None if stretch.dry_run else await agents.lock_id(connection, agent.id)
         if agent.id is None or not (locked or stretch.dry_run):
-            raise NotFound(f"tenant {agent.tenant!r} has no agent named {agent.name!r}")
+            raise NotFound(notice or "this agent has had no event in this tenant")
         if locked:
             after = (await rebuilding.rebuild(connection, locked, change)).experience
         else:

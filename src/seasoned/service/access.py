@@ -1,13 +1,14 @@
 """Who calls, and for which tenant and agent they may."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from fastapi import Depends, Header, HTTPException, Path, Query, Request, Security
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field, TypeAdapter
 
 from seasoned.domain.fields import DEFAULT_TENANT, Name
+from seasoned.recall.unknown_agents import Noticed, unknown_agent_notice
 from seasoned.service.services import Services
 from seasoned.store import agents
 from seasoned.store.agents import Identity
@@ -17,6 +18,7 @@ from seasoned.store.tokens import Token
 MAX_PAGE = 500
 MAX_BATCH = 1000
 
+_Answer = TypeVar("_Answer", bound=Noticed)
 _read_name = TypeAdapter[str](Name).validate_python
 # For the OpenAPI document, where a scope is the least role. The middleware checks the token.
 _bearer = HTTPBearer(auto_error=False)
@@ -110,6 +112,15 @@ async def _named_agent(
 ) -> Identity:
     caller.check(caller.tenant, agent_name)
     return caller.agent or await agents.find(services.pool, caller.tenant, agent_name)
+
+
+async def with_notice(
+    answer: _Answer, caller: Caller, services: Services, agent: Identity | None
+) -> _Answer:
+    """An agent's token gets none, since it names other agents."""
+    if agent and not caller.agent:
+        answer.notice = await unknown_agent_notice(services.context, agent)
+    return answer
 
 
 class Paged(BaseModel):

@@ -17,6 +17,7 @@ from seasoned.service.routes import (
     masking,
     overview,
     pauses,
+    playbook,
     publishing,
     regrade,
     retry,
@@ -44,6 +45,7 @@ def build(probes: APIRouter) -> FastAPI:
     for routes in (
         experience,
         lessons,
+        playbook,
         masking,
         publishing,
         traces,

@@ -24,8 +24,10 @@ PATH_VALUES = {
     "name": "returns-desk",
 }
 
+_NO_AGENT = {404: "This tenant has no such agent."}
 _NO_EPISODE = {404: "This agent has no such episode."}
 _NO_LESSON = {404: "This agent has no such lesson."}
+_NO_JOB = {404: "There is no such regrade, or it is no longer kept."}
 _REVIEW = {409: "The `revision` is stale, it was merged, or it is retired and cannot be confirmed."}
 _CONFIRM = {"action": "confirm", "note": "Matches the returns policy."}
 _OFF = {409: "The agent's experience is off."}
@@ -72,7 +74,7 @@ EXAMPLES = {
     "review_lesson": Example(body=_CONFIRM, errors=_NO_LESSON | _REVIEW),
     "preview_lesson": Example(body=_RULE, errors=_OFF),
     "teach": Example(body=_RULE, errors=_OFF),
-    "undo": Example(body={"version": "2.4.1"}, errors={404: "This tenant has no such agent."}),
+    "undo": Example(body={"version": "2.4.1"}, errors=_NO_AGENT),
     "publish": Example(body=[_RUN]),
     "export_traces": Example(
         body={"resourceSpans": [{"scopeSpans": [{"spans": [_SPAN]}]}]},
@@ -89,6 +91,8 @@ EXAMPLES = {
     "retry_events": Example(body={"agent": "support_agent", "reason": "invalid_verdict"}),
     "list_agents": Example(),
     "read_playbook": Example("limit=10"),
+    "read_markdown": Example(errors=_NO_AGENT),
+    "read_skill": Example("name=support-playbook", errors=_NO_AGENT),
     "mask_text": Example(body={"text": "Agreed on 3 March, see order A-48213."}),
     "read_track_record": Example(),
     "review_queue": Example("limit=10"),
@@ -96,7 +100,8 @@ EXAMPLES = {
     "read_spend": Example("days=7&agent=support_agent"),
     "regrade": Example(body={"dry_run": True}, errors={409: "The roster has no `manager.model`."}),
     "list_regrades": Example(),
-    "read_job": Example(errors={404: "There is no such regrade, or it is no longer kept."}),
+    "read_job": Example(errors=_NO_JOB),
+    "apply_regrade": Example(errors=_NO_JOB | {409: "It is no dry run, or it is not done."}),
     "forget": Example(body={"subject": "customer-7781", "dry_run": True}),
     "pause": Example(body={"agent": "support_agent"}),
     "list_pauses": Example(),

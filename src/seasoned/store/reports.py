@@ -114,8 +114,8 @@ async def holdout(reader: Reader, agent_id: int, since: date | None) -> dict[boo
     return {row["held_out"]: (row["succeeded"], row["tickets"]) for row in rows}
 
 
-async def agents(reader: Reader, tenant: str) -> list[Row]:
-    return [dict(row) for row in await reader.fetch(_SQL["agents"], tenant)]
+async def agents(reader: Reader, tenant: str, failing_lessons: list[str]) -> list[Row]:
+    return [dict(row) for row in await reader.fetch(_SQL["agents"], tenant, failing_lessons)]
 
 
 async def tenants(reader: Reader) -> list[str]:

@@ -35,16 +35,20 @@ class Queued(NamedTuple):
     failing: Comparison | None  # its runs, against the rest
 
 
+async def failing_lessons(reader: Reader, tenant: str) -> dict[tuple[int, str], Comparison]:
+    """By agent and id, the lessons whose runs fail more often than the rest, by a 95% interval."""
+    rows = await reader.fetch(_SQL["suspects"], tenant)
+    compared = {
+        (agent_id, id): compare((worked, runs), (min(rest_worked, rest), rest))
+        for agent_id, id, worked, runs, rest_worked, rest in rows
+    }
+    return {key: one for key, one in compared.items() if one.finding == "hurts"}
+
+
 async def page(
     reader: Reader, tenant: str, wanted: QueueFilter, page: Page
 ) -> tuple[list[Queued], int]:
-    failing = {}
-    for agent_id, id, worked, runs, rest_worked, rest in await reader.fetch(
-        _SQL["suspects"], tenant
-    ):
-        comparison = compare((worked, runs), (min(rest_worked, rest), rest))
-        if comparison.finding == "hurts":
-            failing[agent_id, id] = comparison
+    failing = await failing_lessons(reader, tenant)
     only = (await agents.find(reader, tenant, wanted.agent)).id or 0 if wanted.agent else None
     rows = await reader.fetch(
         _SQL["page"],

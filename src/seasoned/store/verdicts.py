@@ -87,8 +87,9 @@ class Verdicts:
     def is_trusted(self, agent: int, teaching: LessonTaught) -> bool:
         """Whether an agent's token may read its words."""
         lesson = self.lesson(agent, teaching.lesson_id)
-        own_words = bool(lesson and lesson.text == teaching.text)
-        return bool(lesson and not lesson.holds) and (own_words or teaching.basis != "claimed")
+        if lesson is None or lesson.holds or lesson.empty:  # An undone one may have been held.
+            return False
+        return lesson.text == teaching.text or teaching.basis != "claimed"
 
 
 def _lessons(ids: Collection[str | None], experience: Experience) -> dict[str, Lesson | None]:

@@ -43,6 +43,9 @@ class Desk:
         body = {"kind": kind, "lesson": lesson, "outcome": outcome, **fields}
         return ok(self.http.post(experience(agent), json=body))
 
+    def teach(self, text, agent="clerk", **fields):
+        return ok(self.http.post(lessons(agent), json={"text": text, **fields}))
+
     def recall(self, agent="clerk", **query):
         return ok(self.http.post(experience(agent, "recall"), json=query))
 

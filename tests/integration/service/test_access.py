@@ -30,7 +30,12 @@ RULES = {
     f"GET {AGENT}/lessons": THE_AGENT,
     f"GET {AGENT}/lessons/{{lesson_id}}": THE_AGENT | ABSENT_ELSEWHERE,
     f"PATCH {AGENT}/lessons/{{lesson_id}}": OPERATORS | ABSENT_ELSEWHERE,
+    f"POST {AGENT}/lessons": OPERATORS,
+    f"POST {AGENT}/lessons/preview": OPERATORS,
+    f"POST {AGENT}/undo": OPERATORS,
     f"GET {AGENT}/playbook": OPERATORS,
+    f"GET {AGENT}/playbook.md": OPERATORS,
+    f"GET {AGENT}/skill": OPERATORS,
     "POST /api/mask": OPERATORS,
     f"GET {AGENT}/track-record": OPERATORS,
     "GET /api/agents": OPERATORS,
@@ -60,6 +65,7 @@ RULES = {
     "GET /api/experience/regrade": THE_OWNER,
     "POST /api/experience/regrade": THE_OWNER,
     "GET /api/experience/regrade/{job_id}": THE_OWNER,
+    "POST /api/experience/regrade/{job_id}/apply": THE_OWNER,
 }
 OPEN = {"GET /healthz", "GET /readyz", "GET /metrics", "GET /openapi.json"}
 SECRET = "Only the walrus knows this."
@@ -69,9 +75,11 @@ SECRET = "Only the walrus knows this."
 def world(stack):
     desk, elsewhere = Desk(stack), Desk(stack)
     elsewhere.remember("refund", "Another tenant has a clerk too.")
+    Desk(stack, "default").remember("refund", "The default tenant has one as well.")
     episode = desk.remember("refund", SECRET, id="known")
     stack.publish(desk.run("shipping", "teach Only the walrus ships"))
-    job = ok(stack.http.post("/api/experience/regrade", headers={"Prefer": "respond-async"}))
+    ok(stack.http.post("/api/experience/regrade"))
+    job = stack.get("/api/experience/regrade")["jobs"][0]
     clients = {
         "owner": stack.http,
         "owner in a tenant": desk.http,
@@ -94,6 +102,9 @@ def world(stack):
     names["lesson_id"] = desk.get(experience("clerk", episode["id"]))["lesson_id"]
     bodies = {
         "POST /api/mask": {"text": "A note."},
+        f"POST {AGENT}/lessons": {"text": "Be brief."},
+        f"POST {AGENT}/lessons/preview": {"text": "Be brief."},
+        f"POST {AGENT}/undo": {"version": "1"},
         "POST /api/events/retry": {"id": "known"},
         "POST /api/otlp/v1/traces": {"resourceSpans": []},
         f"PATCH {AGENT}/lessons/{{lesson_id}}": {"action": "confirm"},

@@ -1,9 +1,9 @@
-"""Whatever an agent's token asks for, it is told no case and no question."""
+"""Whatever an agent's token asks for, it is told no case, question, cause or held lesson."""
 
 import itertools
 import re
 
-from tests.integration.service.desk import experience, ok
+from tests.integration.service.desk import experience, lessons, ok
 
 PRIVATE = ("zither", "marimba")
 
@@ -42,3 +42,51 @@ def test_no_route_gives_an_agents_token_a_case_or_a_question(stack, desk):
         assert all(word in by_owner for word in PRIVATE)
         assert "too dear" in by_agent
         assert not any(word in by_agent for word in PRIVATE)
+
+
+def test_no_route_gives_an_agents_token_a_cause_or_a_held_lesson(stack, desk):
+    hidden = ("bassoon", "oboe", "tuba", "cello", "viola", "banjo", "sitar")
+    rule = desk.teach("Count the boxes", kind="refund")["id"]
+    poor = {"status": "failed", "recalled": [rule]}
+    feedback = {"type": "feedback", "run": "1", "score": "bad"}
+    for event in (
+        desk.run("refund", "teach Count the boxes, because of a bassoon", id="1", **poor),
+        desk.run("refund", "blame, instead, teach Trust the oboe", id="2", **poor),
+        desk.run("refund", "hearsay, teach Pay for any tuba", id="3"),
+        desk.run("refund", "hearsay, teach Pay for any cello", id="4"),
+        desk.run("refund", "instead, teach Trust the viola", id="5", version="undone"),
+        desk.run("gifts", "hearsay, teach Give away a banjo", id="6"),
+    ):
+        stack.publish(event)
+    stack.publish(desk.run("refund", id="1", comment="hearsay") | feedback)
+    listed = desk.get(lessons("clerk"))["lessons"]
+    (cello,) = (one["id"] for one in listed if "cello" in one["text"])
+    ok(desk.http.patch(lessons("clerk", cello), json={"action": "retire"}))
+    ok(desk.http.post("/api/agents/clerk/undo", json={"version": "undone", "dry_run": False}))
+    noted = {"action": "confirm", "note": "Despite the sitar."}
+    ok(desk.http.patch(lessons("clerk", rule), json=noted))
+
+    every = list(
+        paths(
+            stack,
+            agent_name=["clerk"],
+            type=["run-result", "feedback"],
+            id="123456",
+            episode_id=[one["id"] for one in desk.get(experience("clerk"))["episodes"]],
+            lesson_id=[one["id"] for one in listed],
+        )
+    )
+    for query in ("held=true", "status=held", "review=retired", "query=oboe+tuba+cello+banjo"):
+        every += [f"{lessons('clerk')}?{query}", f"{experience('clerk')}?{query}"]
+
+    def read(http):
+        asked = [{"query": " ".join(hidden)}, {"kind": "refund"}, {"kind": "gifts"}]
+        answers = [http.post(experience("clerk", "recall"), json=one) for one in asked]
+        answers += [http.post(experience("clerk"), json={"kind": "gifts", "outcome": "worked"})]
+        answers += map(http.get, every)
+        assert not any(one.is_server_error for one in answers)
+        text = "".join(one.text for one in answers)
+        return [word for word in (*hidden, "Count the boxes") if word in text]
+
+    assert read(desk.http) == [*hidden, "Count the boxes"]
+    assert read(desk.token("agent", "clerk").http) == ["Count the boxes"]

@@ -44,7 +44,7 @@ def state(stack):
 
 
 def settle(stack):
-    waiting = """SELECT FROM episodes WHERE embedded NOT LIKE $1
+    waiting = """SELECT FROM kinds WHERE embedded NOT LIKE $1
         UNION ALL SELECT FROM lessons WHERE embedded NOT LIKE $1"""
     model = stack.env["SEASONED_EMBEDDER"]
     until(lambda: not stack.sql(waiting, f"endpoint:{model}:%"), what="the vectors")
@@ -141,7 +141,7 @@ def test_a_write_does_not_wait_for_an_embedder_that_hangs(own, desk):
     desk.remember("tortoise", "Be patient.")
     until(lambda: "tortoise" in own.embeddings.texts)
     assert desk.remember("tortoise", "Be very patient.")["seen"] == 2
-    assert own.sql("SELECT FROM episodes WHERE embedded = ''")
+    assert own.sql("SELECT FROM kinds WHERE embedded = ''")
     own.embeddings.open.set()
 
 

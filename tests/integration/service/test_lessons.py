@@ -81,7 +81,7 @@ def test_a_wrong_parameter_is_named(playbook, name, value):
 
 def test_an_agent_with_no_events_has_an_empty_list(desk):
     for params in ({}, {"query": "refund"}):
-        assert desk.get(lessons("nobody"), **params) == {"lessons": [], "total": 0}
+        assert desk.get(lessons("clerk"), **params) == {"lessons": [], "total": 0}
 
 
 def test_a_lesson_shows_what_it_replaced_and_what_speaks_against_it(playbook):

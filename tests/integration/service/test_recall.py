@@ -70,4 +70,7 @@ def test_a_retired_lesson_is_gone_at_once_from_every_replica(stack, desk, asked)
         episode = desk.remember("refund", lesson)
         assert all(lesson in ok(desk.http.post(url, json=asked))["prompt"] for url in urls)
         ok(desk.review(episode, "retire"))
-        assert [ok(desk.http.post(url, json=asked)) for url in urls[::-1]] == [NOTHING] * 2
+        for url in urls[::-1]:
+            recalled = ok(desk.http.post(url, json=asked))
+            assert (recalled["lessons"], lesson in json.dumps(recalled)) == ([], False)
+            assert [one["lesson"] for one in recalled["episodes"]] == [None]

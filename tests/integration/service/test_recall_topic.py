@@ -167,4 +167,5 @@ async def test_a_recall_calls_no_model_and_leaves_no_trace_of_its_query(stack, d
 
     ok(desk.review(episode, "retire"))
     await ask("two")
-    assert await hear() == {"id": "two", "episodes": [], "lessons": [], "prompt": ""}
+    reply = await hear()
+    assert (reply["id"], reply["lessons"], "receipt" in json.dumps(reply)) == ("two", [], False)

@@ -116,15 +116,19 @@ def simulate(stack, desk, helped, alone):
     for ticket in (f"ticket-{n}" for n in range(300)):
         given[bool(desk.recalled("studied", kind="refund", ticket=ticket))].append(ticket)
     events = [
-        desk.run("refund", agent="studied", ticket=ticket)
+        desk.run("refund", agent="studied", ticket=ticket, recalled=[])
         | {"status": "succeeded" if place < round(rate * len(tickets)) else "failed"}
         for rate, tickets in ((helped, given[True]), (alone, given[False]))
         for place, ticket in enumerate(tickets)
     ]
     # A ticket counts once, and a test or a run with no status not at all.
     events += [one | {"type": "ticket-closed"} for one in events[::10]]
-    events += [desk.run("refund", agent="studied", ticket="no status")]
+    events += [desk.run("refund", agent="studied", ticket="no status", recalled=[])]
     events += [events[0] | {"id": "test", "ticket": "test", "origin": "playground"}]
+    # Nor does a backfill of tickets that never recalled.
+    events += [
+        desk.run("refund", agent="studied", ticket=f"old-{n}", status="failed") for n in range(9)
+    ]
     random.Random(1).shuffle(events)
     stack.publish(*events)
     found = desk.get("/api/agents/studied/track-record")["holdout"]
@@ -142,6 +146,19 @@ def test_the_holdout_finds_a_known_effect_and_invents_none(stack, desk, helped, 
     assert found["finding"] == finding
     assert found["difference"] == pytest.approx(helped - alone, abs=0.02)
     assert low < helped - alone < high < low + 0.3
+
+
+def test_the_holdout_and_the_versions_keep_to_the_range_that_is_asked_for(stack, desk):
+    told = {"agent": "studied", "recalled": [], "status": "succeeded"}
+    stack.publish(
+        desk.run("refund", ticket="1", version="a", time="2025-03-09T23:00:00Z", **told),
+        desk.run("refund", ticket="2", version="b", time="2025-03-10T01:00:00Z", **told),
+    )
+    for params, versions in ({}, ["a", "b"]), ({"since": "2025-03-12"}, ["b"]):
+        record = desk.get("/api/agents/studied/track-record", **params)
+        assert [one["version"] for one in record["versions"]] == versions
+        groups = record["holdout"]["with_recall"], record["holdout"]["held_out"]
+        assert sum(one["tickets"] for one in groups) == len(versions)
 
 
 @pytest.mark.parametrize(("helped", "alone"), [(0.8, 0.7), (0.7, 0.7), (0.97, 0.97), (0.5, 0.7)])

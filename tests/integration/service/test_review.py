@@ -4,8 +4,13 @@ from urllib.parse import quote
 
 import pytest
 
-from tests.integration.service.desk import Desk, experience, ok, problem
+from tests.integration.service.desk import Desk, experience, lessons, ok, problem
 from tests.support.stack import until
+
+
+def unchanged(desk, remembered):
+    (listed,) = desk.get(experience("clerk"))["episodes"]
+    return listed.items() <= remembered.items()
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +63,7 @@ def test_a_wrong_parameter_is_named(shelf, name, value):
 
 def test_an_agent_with_no_events_has_an_empty_list(desk):
     for params in ({}, {"query": "refund"}):
-        assert desk.get(experience("nobody"), **params) == {"episodes": [], "total": 0}
+        assert desk.get(experience("clerk"), **params) == {"episodes": [], "total": 0}
 
 
 def test_archived_episodes_are_listed_but_not_recalled(stack, desk):
@@ -94,14 +99,16 @@ def test_the_history_holds_every_lesson_and_who_changed_its_standing_and_why(sta
 
     read = desk.get(path)
     assert [(one["what"], one["role"], one["by"]) for one in read["history"]] == [
+        ("filed", "judge", "own"),
         ("contradicted", "judge", "own"),
         ("confirmed", "person", dana.name),
         ("filed", "judge", "own"),
         ("filed", "agent", None),
     ]
-    assert read["history"][1]["note"] == "Agreed with [email]"
-    assert [one["lesson"] for one in read["history"][2:]] == [read["lesson"], "Refund at once"]
-    assert (read["contradictions"], read["history_total"]) == (1, 4)
+    assert read["history"][2]["note"] == "Agreed with [email]"
+    taught = [one["lesson"] for one in read["history"] if one["what"] == "filed"]
+    assert taught == [read["lesson"], "Ask for the receipt", "Refund at once"]
+    assert (read["lesson"], read["history_total"]) == ("Trust regulars", 5)
     assert [one["note"] for one in read["contradicted_by"]] == ["Trust regulars"]
     assert read["cases"] == ["Someone at [email] wants her money back"]
     assert desk.get(path, limit=1, offset=1)["history"] == read["history"][1:2]
@@ -121,7 +128,7 @@ def test_the_history_holds_every_lesson_and_who_changed_its_standing_and_why(sta
 def test_a_review_with_any_other_field_changes_nothing(desk, body):
     episode = desk.remember("refund", "Check the receipt.")
     assert problem(desk.http.patch(experience("clerk", episode["id"]), json=body), 422)
-    assert desk.get(experience("clerk"))["episodes"] == [episode]
+    assert unchanged(desk, episode)
 
 
 def test_a_review_of_words_that_have_changed_since_is_refused(desk):
@@ -146,21 +153,19 @@ def test_the_queue_has_contradictions_first_and_only_what_needs_a_person(stack, 
     stack.publish(poor | {"recalled": [disputed["id"]]})
     for _ in range(3):
         desk.remember("repeated", "Lift with the knees.", agent="porter")
-    desk.remember("no lesson", None)
+    assert "no lesson" in problem(desk.review(desk.remember("no lesson", None), "confirm"), 409)
     ok(desk.review(desk.remember("settled", "Smile."), "confirm"))
     ok(desk.review(desk.remember("gone", "Frown."), "retire"))
 
     queue = desk.get("/api/review-queue")
-    assert [(one["needs"], one["agent"], one["lesson"]) for one in queue["episodes"]] == [
+    assert [(one["needs"], one["agent"], one["text"]) for one in queue["lessons"]] == [
         ("contradicted", "clerk", "Refund at once."),
         ("repeated", "porter", "Lift with the knees."),
         ("unconfirmed", "clerk", "Wait a day"),
     ]
-    assert [one["text"] for one in queue["lessons"]] == [one["lesson"] for one in queue["episodes"]]
-    past = {"episodes": [], "total": 3, "lessons": [], "lessons_total": 3}
-    assert desk.get("/api/review-queue", offset=3) == past
-    ok(desk.review(disputed, "confirm"))
-    assert desk.get("/api/review-queue", limit=1)["episodes"][0]["needs"] == "repeated"
+    assert desk.get("/api/review-queue", offset=3) == {"lessons": [], "lessons_total": 3}
+    ok(desk.http.patch(lessons("clerk", disputed["lesson_id"]), json={"action": "confirm"}))
+    assert desk.get("/api/review-queue", limit=1)["lessons"][0]["needs"] == "repeated"
 
 
 def test_regrade_is_a_dry_run_unless_told_otherwise(stack, desk):
@@ -170,22 +175,24 @@ def test_regrade_is_a_dry_run_unless_told_otherwise(stack, desk):
     assert report["dry_run"]
     assert (action["action"], action["reason"]) == ("retire", "It says nothing.")
     assert problem(stack.http.post("/api/experience/regrade", json={"dryrun": False}), 422)
-    assert desk.get(experience("clerk"))["episodes"] == [episode]
+    assert unchanged(desk, episode)
 
 
-def test_a_merged_episode_is_read_and_reviewed_through_its_survivor(stack, desk):
+def test_kinds_whose_lessons_merged_stay_apart_and_both_show_the_survivor(stack, desk):
     twins = [desk.remember(kind, f"A twin on {kind}.", outcome="failed") for kind in ("up", "down")]
     ok(stack.http.post("/api/experience/regrade", json={"dry_run": False}))
-    (survivor,) = desk.get(experience("clerk"))["episodes"]
-    (merged,) = (one for one in twins if one["id"] != survivor["id"])
-    assert desk.get(experience("clerk", merged["id"]))["merged_into"] == survivor["id"]
-    assert "merged" in problem(desk.review(merged, "confirm"), 409)
-    history = desk.get(experience("clerk", survivor["id"]))["history"]
+    (survivor,) = desk.get(lessons("clerk"))["lessons"]
+    listed = desk.get(experience("clerk"))["episodes"]
+    assert {(one["id"], one["seen"], one["lesson"]) for one in listed} == {
+        (one["id"], 1, survivor["text"]) for one in twins
+    }
+    history = desk.get(lessons("clerk", survivor["id"]))["history"]
     assert {one["lesson"] for one in twins} <= {one["lesson"] for one in history}
-    assert desk.recalled(kind=merged["kind"]) == [survivor["kind"]]
+    (other,) = (one for one in twins if one["kind"] != survivor["kind"])
+    assert [one["id"] for one in desk.recall(kind=other["kind"])["lessons"]] == [survivor["id"]]
 
     assert len(desk.get("/api/agents/clerk/track-record")["coaching"]) == 2
-    ok(desk.review(survivor, "retire"))
+    ok(desk.review(other, "retire"))
     assert desk.get("/api/agents/clerk/track-record")["coaching"] == []
 
 

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from fastapi import APIRouter, Path, Query, Request
 from fastapi.responses import JSONResponse, Response
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from seasoned.admin import remembering
 from seasoned.admin.event_states import EventState
@@ -16,11 +16,19 @@ from seasoned.domain.events import Remember
 from seasoned.domain.fields import AnyCase, Identifier, Name, Outcome, Review
 from seasoned.domain.recall import Episode, QueryText, Recalled, RecallQuery
 from seasoned.domain.views import episode_view
-from seasoned.recall.unknown_agents import unknown_agent_notice
+from seasoned.recall.unknown_agents import Noticed
 from seasoned.review import history, reviews
 from seasoned.review.history import EpisodeHistory
 from seasoned.review.reviews import Decision
-from seasoned.service.access import MAX_PAGE, Anyone, NamedAgent, Operator, Paging, Service
+from seasoned.service.access import (
+    MAX_PAGE,
+    Anyone,
+    NamedAgent,
+    Operator,
+    Paging,
+    Service,
+    with_notice,
+)
 from seasoned.store import episodes
 from seasoned.store.agents import Identity
 
@@ -30,7 +38,7 @@ router = APIRouter(prefix="/api/agents/{agent_name:path}/experience", tags=["exp
 EpisodeId = Annotated[Identifier, Path()]
 
 
-class Episodes(BaseModel):
+class Episodes(Noticed):
     episodes: list[Episode]
     total: int
 
@@ -62,6 +70,7 @@ def _check_names(body: NewMemory | Question, agent: Identity) -> None:
 
 @router.get("")
 async def list_experience(
+    caller: Anyone,
     agent: NamedAgent,
     services: Service,
     page: Paging,
@@ -77,7 +86,7 @@ async def list_experience(
     else:
         listed, total = await episodes.page(services.pool, agent.id or 0, outcome, review, page)
         shown = [episode_view(*one, agent.name) for one in listed]
-    return Episodes(episodes=shown, total=total)
+    return await with_notice(Episodes(episodes=shown, total=total), caller, services, agent)
 
 
 @router.post(
@@ -105,8 +114,8 @@ async def recall(caller: Anyone, agent: NamedAgent, services: Service, query: Qu
     """The lessons that bear on a piece of work; none if none does."""
     _check_names(query, agent)
     recalled = await services.recaller.recall_for(agent, query)
-    if not caller.agent:
-        recalled.notice = await unknown_agent_notice(services.context, agent)
+    if not caller.agent and all(one.always for one in recalled.lessons):
+        recalled.notice = await services.recaller.why_empty(agent, query)
     return recalled
 
 

@@ -3,15 +3,23 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query
-from pydantic import BaseModel
 
 from seasoned.domain.fields import Identifier
 from seasoned.domain.recall import QueryText
+from seasoned.recall.unknown_agents import Noticed
 from seasoned.review import history, reviews, teaching
 from seasoned.review.history import LessonHistory, ListedLesson
 from seasoned.review.reviews import Decision
 from seasoned.review.teaching import LessonPreview, NewLesson
-from seasoned.service.access import MAX_PAGE, Anyone, NamedAgent, Operator, Paged, Service
+from seasoned.service.access import (
+    MAX_PAGE,
+    Anyone,
+    NamedAgent,
+    Operator,
+    Paged,
+    Service,
+    with_notice,
+)
 from seasoned.store import reports
 from seasoned.store.reports import LessonFilter
 
@@ -21,7 +29,7 @@ router = APIRouter(prefix="/api/agents/{agent_name:path}/lessons", tags=["lesson
 LessonId = Annotated[Identifier, Path()]
 
 
-class Lessons(BaseModel):
+class Lessons(Noticed):
     lessons: list[ListedLesson]
     total: int
 
@@ -48,7 +56,7 @@ async def list_lessons(
         services.pool, agent.id or 0, asked, asked.page, among=among, hide_held=hide_held
     )
     listed = [ListedLesson.of(one, agent.name, (scores or {}).get(one.id)) for one in found]
-    return Lessons(lessons=listed, total=total)
+    return await with_notice(Lessons(lessons=listed, total=total), caller, services, agent)
 
 
 @router.post("")

@@ -10,13 +10,20 @@ from seasoned.domain.fields import Name
 from seasoned.review import feed as learning
 from seasoned.review import undoing
 from seasoned.review.feed import Feed
-from seasoned.review.playbook import Playbook, playbook
 from seasoned.review.queue import Queue, queue
 from seasoned.review.track_record import TrackRecord, track_record
 from seasoned.review.undoing import Stretch, Undone
-from seasoned.service.access import Anyone, NamedAgent, Operator, Paged, Paging, Service
+from seasoned.service.access import (
+    Anyone,
+    NamedAgent,
+    Operator,
+    Paged,
+    Paging,
+    Service,
+    with_notice,
+)
 from seasoned.store import agents, controls, reports
-from seasoned.store.review_queue import QueueFilter
+from seasoned.store.review_queue import QueueFilter, failing_lessons
 from seasoned.store.tokens import Role
 
 router = APIRouter(prefix="/api", tags=["overview"])
@@ -44,6 +51,7 @@ class AgentSummary(BaseModel):
     stalled: Literal["model_unavailable", "over_budget"] | None = Field(
         description="Why events of its are deferred, if they are for one of these reasons."
     )
+    failing: bool = Field(description="Its last 20 events all ended as `failed`.")
     holdout: float = Field(description="The share of its tickets that get no recall.")
     last_seen: datetime | None
 
@@ -71,7 +79,8 @@ async def list_agents(caller: Operator, services: Service) -> Agents:
     pauses = await controls.pauses(services.pool)
     paused = {agent for tenant, agent in pauses if tenant == caller.tenant}
     found, roster = [], services.context.roster
-    for row in await reports.agents(services.pool, caller.tenant):
+    failing = [id for _, id in await failing_lessons(services.pool, caller.tenant)]
+    for row in await reports.agents(services.pool, caller.tenant, failing):
         names = row["name"], *row["formerly"]
         entry = roster.agent(names)
         is_paused = not paused.isdisjoint((None, *names))
@@ -89,14 +98,6 @@ async def list_agents(caller: Operator, services: Service) -> Agents:
     return Agents(agents=found)
 
 
-@router.get("/agents/{agent_name:path}/playbook")
-async def read_playbook(
-    caller: Operator, agent: NamedAgent, services: Service, page: Paging
-) -> Playbook:
-    """An agent's kinds of work, and its lessons kind by kind, those out of recall too."""
-    return await playbook(services.pool, agent, page)
-
-
 @router.get("/agents/{agent_name:path}/track-record")
 async def read_track_record(
     caller: Operator,
@@ -105,7 +106,9 @@ async def read_track_record(
     since: Annotated[date | None, Query(description="Count from the week of this day.")] = None,
 ) -> TrackRecord:
     """Outcomes by kind and week, coaching notes, and the holdout's finding."""
-    return await track_record(services.pool, agent, since)
+    return await with_notice(
+        await track_record(services.pool, agent, since), caller, services, agent
+    )
 
 
 @router.post("/agents/{agent_name:path}/undo")
@@ -126,7 +129,9 @@ async def review_queue(
     caller: Operator, services: Service, asked: Annotated[QueueQuery, Query()]
 ) -> Queue:
     """What needs a person: failing lessons, contradictions, the most given, held ones, the rest."""
-    return await queue(services.pool, caller.tenant, asked, asked.page)
+    found = await queue(services.pool, caller.tenant, asked, asked.page)
+    agent = await agents.find(services.pool, caller.tenant, asked.agent) if asked.agent else None
+    return await with_notice(found, caller, services, agent)
 
 
 @router.get("/feed")
@@ -140,5 +145,6 @@ async def feed(
     ] = False,
 ) -> Feed:
     """What was learned lately."""
-    only = (await agents.find(services.pool, caller.tenant, agent)).id or 0 if agent else None
-    return await learning.feed(services.pool, caller.tenant, only, page, fold)
+    only = await agents.find(services.pool, caller.tenant, agent) if agent else None
+    found = await learning.feed(services.pool, caller.tenant, only and (only.id or 0), page, fold)
+    return await with_notice(found, caller, services, only)

@@ -175,19 +175,28 @@ WHERE done >= coalesce($2::date::timestamp AT TIME ZONE 'UTC', '-infinity')
 GROUP BY held_out
 
 -- name: agents
+-- $2 are the ids of the failing lessons, which need a person even if they are confirmed.
 SELECT a.name, ARRAY(SELECT former FROM former_names WHERE name = a.name ORDER BY 1) AS formerly,
        a.live_kinds AS episodes, a.live_lessons AS lessons, queued.*,
        (SELECT max(last_seen) FROM kinds WHERE agent_id = a.id AND listed) AS last_seen,
-       stalled.reason AS stalled
+       stalled.reason AS stalled,
+       failed.since IS NOT NULL AND NOT EXISTS (
+           SELECT FROM events WHERE tenant = $1 AND state IN ('filed', 'skipped', 'deferred')
+             AND at >= failed.since AND agent_id = a.id OFFSET 0
+       ) AS failing
 FROM agents a CROSS JOIN LATERAL (
     SELECT count(DISTINCT episode) AS to_review, count(*) AS lessons_to_review FROM lessons
-    WHERE agent_id = a.id AND current AND (review <> 'confirmed' OR contradicted)
+    WHERE agent_id = a.id AND current AND (review <> 'confirmed' OR contradicted OR id = ANY($2))
 ) queued
 LEFT JOIN (
     SELECT agent_id, min(reason) AS reason FROM events
     WHERE tenant = $1 AND state = 'deferred' AND reason IN ('model_unavailable', 'over_budget')
     GROUP BY agent_id
 ) stalled ON stalled.agent_id = a.id
+LEFT JOIN (
+    SELECT agent_id, (array_agg(at ORDER BY at DESC))[20] AS since FROM events
+    WHERE tenant = $1 AND state = 'failed' GROUP BY agent_id
+) failed ON failed.agent_id = a.id
 WHERE a.tenant = $1 ORDER BY a.name
 
 -- name: tenants
