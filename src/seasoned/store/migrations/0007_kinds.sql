@@ -10,6 +10,9 @@ ALTER TABLE agents RENAME live TO live_kinds;
 ALTER TABLE agents RENAME lessons TO live_lessons;
 ALTER TABLE agents ADD entries bigint NOT NULL DEFAULT 0;
 
+-- A regrade's report now holds the revision of each of its lessons.
+ALTER TABLE jobs DROP versions;
+
 CREATE TABLE record (
     agent_id bigint NOT NULL,
     seq bigint GENERATED ALWAYS AS IDENTITY,
@@ -29,6 +32,7 @@ CREATE INDEX record_of_event ON record (event) WHERE event IS NOT NULL;
 CREATE INDEX record_taught ON record (tenant, seq) WHERE what = 'taught';
 CREATE INDEX record_setbacks ON record (agent_id, seq)
     WHERE what = 'taught' AND entry ->> 'outcome' <> 'worked' AND entry ->> 'source' <> 'decision';
+CREATE INDEX record_notes ON record (agent_id) WHERE entry ? 'note' AND what <> 'archived';
 CREATE INDEX record_links ON record USING gin (links) WITH (gin_pending_list_limit = 128)
     WHERE links IS NOT NULL;
 
