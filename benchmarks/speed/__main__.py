@@ -26,6 +26,7 @@ from benchmarks.speed.rows import (
     agents,
     backlog,
     cpu,
+    event_lists,
     history,
     hold_up,
     large_events,
@@ -38,6 +39,7 @@ from benchmarks.speed.rows import (
     storage,
     track_record,
     vectors,
+    whole_runs,
 )
 from seasoned.local import Kafka, Postgres
 
@@ -45,6 +47,7 @@ ROWS = {
     row.__name__.rpartition(".")[2]: row
     for row in (
         slow_model,
+        whole_runs,
         hold_up,
         large_events,
         masking,
@@ -56,6 +59,7 @@ ROWS = {
         history,
         many_lessons,
         track_record,
+        event_lists,
         agents,
         backlog,
         storage,

@@ -14,6 +14,7 @@ from aiohttp import web
 
 from benchmarks.speed.children import child
 from benchmarks.speed.work import lesson
+from tests.support.model import verdict
 
 SLOW, SILENT, AGREEING = "slow", "silent", "agreeing"
 """Models that take 5 s, that never answer, and that agree with the first lesson shown."""
@@ -72,7 +73,7 @@ def _answer(asked, number):
     if asked["response_format"]["type"] == "json_object":  # mem0 asks this way.
         return {"memory": [{"id": "0", "text": lesson(number)}]}
     same_as = 1 if asked["model"] == AGREEING else None
-    return {"outcome": "worked", "lesson": lesson(number), "same_as": same_as, "blamed": []}
+    return verdict("worked", lesson(number), same_as=same_as)
 
 
 def _completion(asked, answer):

@@ -122,7 +122,7 @@ class Rig:
         async for _ in self._falling(self._unembedded, "vectors", every=0.1):
             pass
 
-    async def check(self, episodes, skipped=0):
+    async def check(self, kinds, skipped=0):
         """Each event was filed and counted once, and each run was paid for with one model call.
 
         Tidying may add one call for every 20 runs.
@@ -132,14 +132,14 @@ class Rig:
             "filed": filed,
             "skipped": skipped,
             "seen": filed,
-            "episodes": episodes,
+            "kinds": kinds,
             "calls": filed - self.published["remember"],
         }
         found = await self.database.fetchrow("""
             SELECT (SELECT count(*) FROM events WHERE state = 'filed') AS filed,
                    (SELECT count(*) FROM events WHERE state = 'skipped') AS skipped,
-                   (SELECT sum(value::int) FROM episodes, jsonb_each(state -> 'outcomes')) AS seen,
-                   (SELECT count(*) FROM episodes) AS episodes,
+                   (SELECT sum(runs)::int FROM kinds) AS seen,
+                   (SELECT count(*) FROM kinds) AS kinds,
                    (SELECT coalesce(sum(calls), 0)::int FROM spend) AS calls
         """)
         found = dict(found)
@@ -161,7 +161,7 @@ class Rig:
 
     async def _unembedded(self):
         return await self.database.fetchval("""
-            SELECT (SELECT count(*) FROM episodes WHERE merged_into IS NULL AND embedded = '')
+            SELECT (SELECT count(*) FROM kinds WHERE merged_into IS NULL AND embedded = '')
                  + (SELECT count(*) FROM lessons WHERE merged_into IS NULL AND embedded = '')
         """)
 

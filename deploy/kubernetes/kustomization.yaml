@@ -4,7 +4,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [migrate.yaml, worker.yaml, serve.yaml, scaling.yaml]
 images:
-  - {name: seasoned, newTag: 0.1.0}
+  - {name: seasoned, newTag: 0.2.0}
 configMapGenerator:
   - name: seasoned
     literals:

@@ -43,7 +43,9 @@ def test_the_quickstart_runs_as_written(tmp_path, postgres, kafka):
 @each_page
 def test_every_command_is_one_that_the_command_line_takes(page):
     for block in blocks(page, "sh"):
-        for line in re.findall(r"(?:^|[&|] | )seasoned ([a-z][^\n#>&|;]*)", block.replace("\\\n", "")):
+        for line in re.findall(
+            r"(?:^|[&|] | )seasoned ([a-z][^\n#>&|;]*)", block.replace("\\\n", "")
+        ):
             words, command = shlex.split(line), typer.main.get_command(app)
             while hasattr(command, "commands"):
                 command = command.commands[words.pop(0)]

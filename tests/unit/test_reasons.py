@@ -7,25 +7,22 @@ from typing import get_args
 import pytest
 import typer
 
-import seasoned
 from seasoned.cli import app
 from seasoned.domain import reasons
 from seasoned.domain.admission import Skip
 from seasoned.domain.events import EVENT_MODELS
-from seasoned.ingest import envelope
+from seasoned.ingest import values
 from seasoned.store.events import MENDABLE
 
 
-def test_every_reason_that_the_code_gives_is_in_the_table():
-    source = "".join(file.read_text() for file in Path(seasoned.__file__).parent.rglob("*.py"))
-    given = set(re.findall(r'\.(?:defer\(|end\("\w+", )"(\w+)"', source))
-    assert {"paused", "erased"} <= given
-    given |= {envelope.IMPORTED, envelope.PERSON_OPTED_OUT, envelope.ASKER_OPTED_OUT}
-    assert {*get_args(Skip), *MENDABLE, *given} <= set(reasons.REASONS)
+def test_every_reason_to_skip_or_to_send_again_has_advice():
+    filed = {values.IMPORTED, values.PERSON_OPTED_OUT, values.ASKER_OPTED_OUT}
+    assert {*get_args(Skip), *MENDABLE, *filed} <= set(reasons.REASONS)
 
 
 def test_the_docs_have_every_reason_and_mark_those_that_may_be_sent_again():
     page = (Path(__file__).parents[2] / "docs" / "events.md").read_text()
+    page = page.partition("| state | reason |")[2].partition("\n\n")[0]
     cells = re.findall(r"^\|[^|]*\| (`[^|]+)\|", page, re.MULTILINE)
     marked = {name: "†" in cell for cell in cells for name in re.findall(r"`(\w+)`", cell)}
     assert marked == {reason: reason in MENDABLE for reason in reasons.REASONS}

@@ -26,7 +26,7 @@ async def measure(bench):
             yield figure
 
         for side in sides:
-            await side.rig.check(episodes=len(side.agents))
+            await side.rig.check(kinds=len(side.agents))
             await side.rig.start_service()
         for side in sides:
             await side.rig.vectors_built()

@@ -19,7 +19,7 @@ async def measure(bench):
         await rig.start_worker()
         pid = rig.worker.process.pid
         memory = [(done, megabytes(pid)) async for done in rig.draining(every=0.25)]
-        await rig.check(episodes=len(_AGENTS) * len(_KINDS))
+        await rig.check(kinds=len(_AGENTS) * len(_KINDS))
     peak = max(used for _, used in memory)
     early = max((used for done, used in memory if done <= count // 10), default=memory[0][1])
     yield Figure(f"the worker with {count:,} events waiting", peak, "MB", at_most=MEGABYTES)

@@ -23,7 +23,7 @@ async def measure(bench):
             seen = await rig.model.seen()
             require(seen["calls"] == count, f"{seen['calls']} calls for {count} events")
             bare += await bare_calls(rig.model, seen["last"], count)
-        await rig.check(episodes=len(_AGENTS) * len(_KINDS))
+        await rig.check(kinds=len(_AGENTS) * len(_KINDS))
     call = "ms", "a bare openai call", bare.each(bare.cpu)
     yield Figure("CPU of the worker", ours.each(ours.worker), *call, at_most=3)
     yield Figure("CPU of the worker and Postgres", ours.each(ours.cpu), *call, at_most=3)

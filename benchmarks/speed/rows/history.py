@@ -19,7 +19,7 @@ async def measure(bench):
             yield figure
 
         for rig in (old, young):
-            await rig.check(episodes=len(_KINDS))
+            await rig.check(kinds=len(_KINDS))
             await rig.start_service()
             await rig.vectors_built()
         async with service_asker(old) as first, service_asker(young) as second:

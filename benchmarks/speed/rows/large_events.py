@@ -52,7 +52,7 @@ async def measure(bench):
                 await rig.publish([Message.of(rig.work.run("large", KINDS[0]) | shape())])
                 delay = max(0, await _longest(rig, timed) - usual)
                 yield Figure(f"{name}, delaying {what}", delay, "ms", at_most=_MILLISECONDS)
-        await rig.check(episodes=2)
+        await rig.check(kinds=2)
 
 
 async def _unfiled(rig, type):

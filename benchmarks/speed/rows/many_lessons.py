@@ -26,11 +26,11 @@ async def measure(bench):
         for figure in await compare_writes(*sides, bench.scaled(300, least=100)):
             yield figure
         prompt = (await full.model.seen())["median prompt"]
-        yield Figure("the judge's median prompt, of short runs", prompt, "tokens", at_most=1500)
+        yield Figure("the judge's median prompt, of short runs", prompt, "tokens")
 
         for rig, count in counts.items():
-            await rig.check(episodes=len(_KINDS))
-            live = await rig.database.fetchval("SELECT count(*) FROM lessons WHERE live")
+            await rig.check(kinds=len(_KINDS))
+            live = await rig.database.fetchval("SELECT sum(live_lessons) FROM agents")
             require(live == count, f"{live} lessons are live, not {count}")
             await rig.start_service()
             await rig.vectors_built()

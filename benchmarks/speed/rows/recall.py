@@ -1,4 +1,4 @@
-"""Recall over Kafka from an agent with 500 episodes, against a bare echo and a bare embedding.
+"""Recall over Kafka from an agent with 500 kinds, against a bare echo and a bare embedding.
 
 One request is under way at a time, and the four things that are timed take turns. The ingest is
 what one worker files with a 1 s model, 64 events a second, and all of it is for the agent asked.
@@ -44,7 +44,7 @@ async def measure(bench):
                 stop.set()
                 await ingest
         await rig.drained()
-        await rig.check(episodes=len(KINDS))
+        await rig.check(kinds=len(KINDS))
 
     for figure in _figures(quiet, "", by_query=1.5, by_kind=2):
         yield figure
@@ -53,6 +53,8 @@ async def measure(bench):
         yield Figure(f"CPU of the service for a recall by {by}", spent, "ms")
     for figure in _figures(busy, " during ingest"):
         yield figure
+    during, before = p50(busy["query"]), p50(quiet["query"])
+    yield Figure("by query during ingest, p50", during, "ms", "a quiet one", before, at_most=2)
 
 
 def _figures(times, when, by_query=None, by_kind=None):

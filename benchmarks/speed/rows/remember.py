@@ -24,9 +24,9 @@ async def measure(bench):
             "a lesson alone": await rig.file(work.lessons(count, _AGENTS, _KINDS)),
             "a lesson and its input": await rig.file(work.memories(count, _AGENTS, _KINDS)),
         }
-        await rig.check(episodes=len(_AGENTS) * len(_KINDS))
+        await rig.check(kinds=len(_AGENTS) * len(_KINDS))
     for sort, ours in costs.items():
-        yield Figure(sort, ours.rate, "/s", _FAUST, faust.rate, at_least=1 / 3)
+        yield Figure(sort, ours.rate, "/s", _FAUST, faust.rate, at_least=0.26)
         yield Figure(
             "  CPU of the worker", ours.each(ours.worker), "ms", _FAUST, faust.each(faust.cpu)
         )

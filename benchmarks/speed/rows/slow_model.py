@@ -13,7 +13,7 @@ async def measure(bench):
     async with bench.rig(model_delay=1) as rig:
         await rig.start_worker()
         await rig.file(rig.work.runs(1 + count, agents(1), KINDS[:1]))
-        await rig.check(episodes=1)
+        await rig.check(kinds=1)
         span = await rig.database.fetchval("SELECT max(at) - min(at) FROM events")
         seen = await rig.model.seen()
         require(seen["calls"] == 1 + count, f"{seen['calls']} calls for {1 + count} events")

@@ -20,7 +20,7 @@ async def measure(bench):
         await rig.start_worker()
         for agent, count in counts.items():
             await rig.file([_past(rig.work, agent, number) for number in range(count)])
-        await rig.check(episodes=2 * len(_KINDS))
+        await rig.check(kinds=2 * len(_KINDS))
         await rig.database.execute("ANALYZE")
         await rig.start_service()
         await rig.vectors_built()

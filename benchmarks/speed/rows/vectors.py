@@ -25,14 +25,14 @@ async def measure(bench):
         await rig.start_service()
         kinds = iter(KINDS)
         await _write(rig, 100, [next(kinds)])
-        episodes = len(_AGENTS)
+        opened = len(_AGENTS)
         for each in (50, 10):
             new = [next(kinds) for _ in range(min(count // each // len(_AGENTS), 200))]
             writes = len(new) * len(_AGENTS) * each
             clock, spent, vectors = await _write(rig, writes, new)
-            episodes += len(new) * len(_AGENTS)
-            await rig.check(episodes)
-            what = f"writes, {each} an episode"
+            opened += len(new) * len(_AGENTS)
+            await rig.check(opened)
+            what = f"writes, {each} a kind"
             yield Figure(what, writes / clock, "/s", "mem0", rate, at_least=4)
             yield Figure("  CPU of all but Kafka", 1000 * spent / writes, "ms", "mem0", cpu)
             yield Figure("  vectors kept for each write", vectors / writes, "")

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple, TextIO
 
 import ijson  # type: ignore[import-untyped]
@@ -15,6 +16,7 @@ _MAX_PASSED_DEPTH = 200
 _PIECE_CHARS = 256 * 1024
 _REST = "; the rest of the file is not read"
 _INVALID = f"invalid JSON, such as NaN or a comma too many{_REST}"
+_PARSER_ERRORS = ijson.JSONError, ValueError, ArithmeticError
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=float)
 
 
@@ -53,12 +55,22 @@ def _values(file: TextIO, text: str, number: int) -> Iterator[Record]:
     events = ijson.sendable_list()
     # The compiled backend crashes the process on a number of thousands of digits.
     parser = ijson.get_backend("python").basic_parse_coro(events, multiple_values=True)
+    try:
+        yield from _parsed(file, text, number, parser, events)
+    finally:
+        with suppress(*_PARSER_ERRORS):  # It complains of whatever was left unread.
+            parser.close()
+
+
+def _parsed(
+    file: TextIO, text: str, number: int, parser: Any, events: list[tuple[str, Any]]
+) -> Iterator[Record]:
     depth = outer = start = size = 0
     while True:
         fault = None
         try:
             parser.send(text.encode(errors="backslashreplace")) if text else parser.close()
-        except (ijson.JSONError, ValueError, ArithmeticError):  # Their words quote the text.
+        except _PARSER_ERRORS:  # Their words quote the text.
             fault = _INVALID if text else "the file ends before its JSON does"
         for event, value in events:
             if depth == outer:

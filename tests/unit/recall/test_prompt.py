@@ -12,7 +12,7 @@ from seasoned.recall.prompt import DEFAULT_MAX_CHARS, KindSummary, write_prompt
 def lesson(text, kind="refund", second=0, **fields):
     seen = datetime(2026, 1, 1, 0, 0, second, tzinfo=UTC)
     fields = {"source": "work", "kinds": [kind], "first_seen": seen, "last_seen": seen} | fields
-    return Lesson(id=text, episode="", text=text, **fields)
+    return Lesson(id=text, episode="", text=text, taught=True, **fields)
 
 
 def written(*lessons, kinds=(), outcomes=None, steps=(), asked_kind=""):
@@ -26,7 +26,7 @@ def written(*lessons, kinds=(), outcomes=None, steps=(), asked_kind=""):
 
 def test_a_kinds_counts_and_steps_come_once_and_its_lessons_say_which_is_newer():
     lines, _ = written(
-        lesson("Ask for a photo.", second=1, review="repeated"),
+        lesson("Ask for a photo.", second=1, agreements=3),
         lesson("Too dear.", second=3, source="refusal"),
         lesson("Gift cards go back as credit.", second=2),
         outcomes={"worked": 7, "partial": 0, "failed": 13},

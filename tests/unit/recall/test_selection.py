@@ -12,7 +12,7 @@ PLAYBOOK = [
     lesson("Ship flat.", tools=("ship",)),
     lesson("Ask for a photo."),
     lesson("Request a picture!"),
-    lesson("Keep the receipt.", review="confirmed"),
+    lesson("Keep the receipt.", settled="confirmed"),
 ]
 
 
