@@ -67,8 +67,8 @@ def hard_events():
         "a table of 30,000 people": "name,pin\n"
         + "".join(f"{name} Ruiz,{n + 1000}\n" for n, name in enumerate(words(30_000))),
         "JSON within a string": json.dumps([_step(n) for n in range(9000)]),
-        "700 secrets, too few to reduce": {f"pin_{n}": f"s{n}x" for n in range(700)},
-        "4,000 names, too few to reduce": ", ".join(words(4000)),
+        "4,500 secrets, too few to reduce": {f"pin_{n}": f"s{n}x" for n in range(4500)},
+        "11,000 names, too few to reduce": ", ".join(words(11_000)),
     }
     for unit in _UNITS:
         inputs[f"{unit!r} repeated"] = _repeated(unit)

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple, NoReturn
 
 from seasoned.masking import dictionary
 from seasoned.masking.values.numbers import is_amount
-from seasoned.masking.view import Span, lowered
+from seasoned.masking.view import BLANK, Span, blanked, lowered
 from seasoned.masking.vocabulary import ORDINARY, PARTICLES, is_unspaced
 
 _SEPARATORS = re.compile(r"[\W_]+")
@@ -124,9 +124,7 @@ class Found:
         for start in (*range(0, len(key) - _PIECE, _PIECE), len(key) - _PIECE):
             self._letters.add(key[start : start + _PIECE], _Value(label, ""))
 
-    def spans(
-        self, text: str, own: list[str], identifier: bool, taken: Sequence[Span]
-    ) -> list[Span]:
+    def spans(self, text: str, own: list[str], identifier: bool, taken: list[Span]) -> list[Span]:
         """Where the values stand in a text, whose detectors found the `own` ones, at `taken`.
 
         In an `identifier`, such as a kind of work, a value made of plain words does not count.
@@ -140,11 +138,14 @@ class Found:
             return sure
         places = [match.start() for match in _LETTER.finditer(text)]
         doubtful: list[Span] = []
-        known = {span[:2] for span in taken if span[2] != "name"}
+        rest = blanked(text, taken)
         for at, key in hits:
             value = self._letters.values[key]
             start, end = places[at], places[at + len(key) - 1] + 1
-            if (start, end) in known or not _stands_alone(text, start, end, key, value):
+            if rest.count(BLANK, start, end) == end - start:
+                sure += [(start, end, "name")] if value.label == "name" else ()
+                continue
+            if not _stands_alone(text, start, end, key, value):
                 continue
             if identifier and _is_wording(value) and (end - start < len(text) or "_" in text):
                 continue

@@ -86,7 +86,7 @@ class _Findings:
         if not spans or spans[0][:2] != (0, len(self.text)):
             elsewhere = self.view.as_written(
                 found.spans(
-                    self.view.text, self.own, identifier, spans if not self.view.is_shifted else ()
+                    self.view.text, self.own, identifier, spans if not self.view.is_shifted else []
                 )
             )
             spans += outside(elsewhere, self.detected.kept)
@@ -192,11 +192,12 @@ class Masker:
                 return leaf.text
 
             # The context comes first, so that dates are counted from the current time in it.
-            rebuilt(dict(sorted(fields.items(), key=lambda field: field[0] != "context")), note)
+            ordered = dict(sorted(fields.items(), key=lambda field: field[0] != "context"))
+            unmasked = rebuilt(ordered, note)
             _add([*read.values()][done:], found)
             marked = {leaf: one.marked(found, leaf.identifier) for leaf, one in leaves.items()}
             if not any(one.spans for one in marked.values()):
-                return fields
+                return {name: unmasked[name] for name in fields}
             texts = {leaf: one for leaf, one in marked.items() if not leaf.is_action}
             numbers = numbering.numbered([*texts.values()]) if numbering else ()
             spans = dict(zip(texts, numbers, strict=False))

@@ -1,4 +1,5 @@
 import json
+import re
 import runpy
 from pathlib import Path
 
@@ -37,3 +38,18 @@ def test_the_shipped_locale_words_are_what_babel_gives():
         pytest.skip("the installed Babel has another release of CLDR")
     for name, listed in built.items():
         assert vocabulary.cldr(name) == set(listed.split("|"))
+
+
+@pytest.mark.skipif(not (SHARED / "data").exists(), reason="../shared/data is absent")
+def test_what_is_not_private_in_the_airline_runs_stays_and_no_date_does():
+    public = re.compile(
+        r'"(?:price|amount|flight_number|cabin|status|origin|destination|economy|business|source'
+        r'|total_baggages|scheduled_\w+)": [^,}]+|T\d\d:\d\d:\d\d'
+    )
+    masker = Masker()
+    for line in (SHARED / "data" / "airline-runs.jsonl").read_text("utf-8").splitlines()[::5]:
+        policy, *turns = (message["content"] or "" for message in json.loads(line)["messages"])
+        fields, _ = masker.mask_fields({"steps": turns, "context": policy}, numbered=True)
+        assert fields["context"] == policy.replace("2024-05-15", "[date 1]")
+        assert public.findall("".join(fields["steps"])) == public.findall("".join(turns))
+        assert not re.search(r"\b2024\b|\bMay \d", "".join(fields["steps"]))

@@ -55,7 +55,7 @@ _NOT_ALWAYS_SECRET = frozenset({"session", "auth", "authorization", "signature",
 _DESCRIPTIVE = frozenset({"type", "kind", "status", "source", "brand", "role", "method", "scope"})
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _parts(key: str) -> tuple[str, ...]:
     return tuple(fold(part) for part in _PART.findall(_PLACEHOLDER.sub("", key)))
 
@@ -89,7 +89,7 @@ def _from_label(text: str) -> str:
     return "_".join(parts)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def names_a_thing(key: str) -> bool:
     """Whether a value under the key is no person's name, where `label` gives it no label."""
     parts = _parts(key[:LONGEST_KEY])
@@ -106,7 +106,7 @@ def is_plain_wording(value: str) -> bool:
     return bool(kinds) and is_everyday and not kinds[0] & dictionary.COMMON_GIVEN_NAME
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def meaning(key: str) -> str:
     """A label, `amount`, or a doubt that the value settles: `name?`, `person?`, `code?`."""
     return _meaning(_parts(key))

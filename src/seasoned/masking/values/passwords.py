@@ -43,6 +43,7 @@ _CLAUSE_END = re.compile(
 )
 _WORDLIKE = re.compile(
     r"[^\W\d_]++(?>[-_./'][^\W\d_]++)*+(?:_v?[0-9])?(?:\(\)?)?!*|https?://.*|[/{].*|.*=[^=].*"
+    r"|\w++\)\.[a-z_]{3,}+\(\)?"
 )
 _RUN_TOGETHER = re.compile("(?>[A-Z][a-z]++_?){2,}+!*")
 _RATE = re.compile(r"[$€£]?[0-9][0-9.,]*+[kKM]?/(?:1[0kKM]{0,4}|[a-z]{1,8})")
@@ -57,6 +58,7 @@ _TAG = re.compile(
 _INLINE_TAG = re.compile(INLINE_TAG)
 _VERSION = re.compile(r"v[0-9]{1,3}(?:\.[0-9]{1,5}){1,3}")
 _PART = re.compile("[A-Z]?[a-z]+")
+_MORE_THAN_WORDS = re.compile(r"""[0-9:=!@#$%^&*+~"“«`'「]""")
 _NUMBER = re.compile("[0-9]+(?:[ -][0-9]+)?")
 
 
@@ -130,6 +132,8 @@ def _value(text: str, place: int, cue: str, lead: str, changed: bool) -> tuple[i
     `lead` is how the last piece introduced the next: by `=`, `:`, a word such as "is", or not.
     """
     kind = _KINDS[cue]
+    if kind != "password" and lead != "=" and not _MORE_THAN_WORDS.search(text, place, place + 200):
+        return None
     pieces = islice(_PIECE.finditer(text, place, place + 400), _REACH[kind])
     for distance, piece in enumerate(pieces):
         close = bool(lead) or not distance

@@ -36,7 +36,7 @@ _ANNOUNCED = re.compile(
     r"(?P<error>(?>[A-Z]{1,10}+[-_]?){0,3}+[0-9]{1,6}+(?:[A-Z][0-9]{0,2})?(?: \([0-9A-Z]{5}\))?)"
     rf"|(?i:commit|revision|rev|sha|index|revert(?:ed)?|cherry-pick|checkout|HEAD is now at){_THEN}"
     r"(?P<commit>(?=[0-9]*+[a-f])[0-9a-f]{7,40}+(?:\.\.[0-9a-f]{7,40}+(?: 100[0-9]{3})?)?)"
-    r"|(?:PR|MR|[Pp]ull [Rr]equest) [#!]?(?P<change>[0-9]{1,6})"
+    r"|(?:PR|MR|[Pp]ull [Rr]equest) [#!]?(?P<change>[0-9]{1,6})|code:? -(?P<negative>[0-9]{1,6})"
     r"|[Ll]ines (?P<lines>[0-9]{1,5}-[0-9]{1,5})(?= of | in |[,:)])"
     rf"){_END}"
     rf"|(?i:version|revision|compatibility.date|\bapi|\bschema){_THEN}(?P<version>{_DAY})(?![0-9T])"
@@ -49,7 +49,7 @@ _BY_FORM = re.compile(
 )
 _CODE = re.compile(
     r"(?<![\w#/-])(?=i[0-9]|[A-Z-]{0,12}[0-9])[A-Zi][A-Z0-9]{0,11}+"
-    r"(?>-[A-Z0-9]{1,8}+){0,3}+(?![\w@/-])"
+    r"(?>-[A-Z0-9]{1,8}+){0,3}+(?:/[0-9A-Z]{1,3})?(?![\w@/-])"
 )
 _RULE = re.compile(
     rf"(?:{'|'.join(listed('codes', 'rule_prefixes'))})[-_]?[0-9]{{3,7}}(?:[NWE]|-[0-9]{{1,4}})?"
