@@ -7,6 +7,7 @@ from typing import Any
 
 from fastapi import FastAPI
 
+from seasoned.service.bodies import TRACES_PATH
 from seasoned.service.examples import EXAMPLES, PATH_VALUES, Example
 from seasoned.service.problems import MEDIA_TYPE, Problem
 
@@ -59,7 +60,9 @@ def _complete(method: str, path: str, operation: dict[str, Any]) -> None:
         if parameter["name"] in _PARAMETERS:
             parameter.setdefault("description", _PARAMETERS[parameter["name"]])
     if "security" in operation:
-        _add_errors(operation, example.errors if example else {})
+        # An OTLP error is a `Status`, in the encodings of the request.
+        content = operation["requestBody"]["content"] if path == TRACES_PATH else _PROBLEM
+        _add_errors(operation, example.errors if example else {}, content)
     if example:
         source = _curl(method, path, example, with_token="security" in operation)
         operation["x-codeSamples"] = [{"lang": "Shell", "label": "curl", "source": source}]
@@ -67,14 +70,14 @@ def _complete(method: str, path: str, operation: dict[str, Any]) -> None:
             operation["requestBody"]["content"]["application/json"]["example"] = example.body
 
 
-def _add_errors(operation: dict[str, Any], own: dict[int, str]) -> None:
+def _add_errors(operation: dict[str, Any], own: dict[int, str], content: object) -> None:
     roles = [role for scheme in operation["security"] for some in scheme.values() for role in some]
     errors = _EVERYWHERE | {403: _FORBIDDEN[roles[0] if roles else "agent"]} | own
     errors |= _TOO_LARGE if "requestBody" in operation else {}
     described = {str(status): meaning for status, meaning in errors.items()}
     described["4XX"] = "Any other refusal. `detail` says why."
     responses = operation["responses"] | {
-        status: {"description": meaning, "content": _PROBLEM}
+        status: {"description": meaning, "content": content}
         for status, meaning in described.items()
     }
     operation["responses"] = dict(sorted(responses.items()))
