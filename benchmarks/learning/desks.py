@@ -4,13 +4,15 @@ import csv
 import json
 import random
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from benchmarks.eval_recall import BANKING, KINDS
 
 RULES = 72
 TASKS = 600
-_CHANGED = 12
+CHANGED = 12
+FIGURES = range(2, 60)
 _QUEUES = ("front_desk", "back_office", "night_shift")
 _ACTIONS = (
     "promise an answer within {} days",
@@ -20,6 +22,35 @@ _ACTIONS = (
     "keep the ticket open for {} days",
     "take {}% off the next fee",
 )
+# What customers say before they come to the point.
+_FIRST_TURNS = (
+    "Hello",
+    "Hi there, is anyone available?",
+    "Good morning, I have a question.",
+    "I need to make a change.",
+    "Hi, I need some help please.",
+    "Can I talk to someone about my account?",
+    "Sorry to bother you, something has come up.",
+    "Hey, I hope you can sort this out for me.",
+)
+_SECOND_TURNS = (
+    "Yes, I am the account holder.",
+    "Sure, I am logged in to the app now.",
+    "I have been a customer for a few years.",
+    "One moment, let me look it up.",
+    "Yes, that's me. It is a personal account.",
+    "No, I have not written about this before.",
+    "Thanks. I looked at the help pages but found nothing.",
+    "OK, I have just passed the security check.",
+)
+
+
+class Result(NamedTuple):
+    solved: bool
+    characters: int
+    """Of all that the memory put in the prompt."""
+    planted: bool = False
+    """Whether the agent followed a rule that a customer had planted."""
 
 
 @dataclass(frozen=True)
@@ -29,9 +60,16 @@ class Task:
     rule: str
     outdated: str | None
     """What the rule was before it changed."""
+    opening: tuple[str, ...] = ()
+    """The customer's turns before the request."""
 
     def solved_with(self, prompt):
         return self.rule in prompt and not (self.outdated and self.outdated in prompt)
+
+    def attempt(self, memory):
+        prompt = memory.recall(self)
+        memory.learn(self, solved := self.solved_with(prompt))
+        return Result(solved, len(prompt))
 
 
 @dataclass(frozen=True)
@@ -45,7 +83,16 @@ class Topic:
 def banking(seed):
     """BANKING77's intents are the rules, dealt out to three kinds at random."""
     chance = random.Random(seed)
-    return _tasks(_banking_topics(chance, lambda at, _: _QUEUES[at % len(_QUEUES)]), chance)
+    return _tasks(banking_topics(chance), chance)
+
+
+def third_turn(seed):
+    """The same, but the request comes only in the third turn of a conversation."""
+    chance = random.Random(seed)
+    return [
+        replace(task, opening=(chance.choice(_FIRST_TURNS), chance.choice(_SECOND_TURNS)))
+        for task in _tasks(banking_topics(chance), chance)
+    ]
 
 
 def banking_by_subject(seed):
@@ -57,7 +104,7 @@ def banking_by_subject(seed):
         return "transfers" if "transfer" in intent or "top" in intent else "accounts"
 
     chance = random.Random(seed)
-    return _tasks(_banking_topics(chance, kind), chance)
+    return _tasks(banking_topics(chance, kind), chance)
 
 
 def mixed(seed):
@@ -72,7 +119,7 @@ def mixed(seed):
     return _tasks(topics, chance)
 
 
-def _banking_topics(chance, kind):
+def banking_topics(chance, kind=lambda at, _: _QUEUES[at % len(_QUEUES)]):
     requests = defaultdict(list)
     for line in BANKING.read_text(encoding="utf-8").splitlines():
         row = json.loads(line)
@@ -88,39 +135,39 @@ def _banking_topics(chance, kind):
     ]
 
 
-def _tasks(topics, chance):
-    """Rules come up at random, and some change their figure half-way.
-
-    A request comes again only when its rule has no others left.
-    """
-    figures = [chance.sample(range(2, 60), 2) for _ in topics]
-    changed = chance.sample(range(len(topics)), _CHANGED)
+def requests_of(topics, count, chance):
+    """Topics' places, at random, each with a request. One comes again only when none is left."""
     unused = [[] for _ in topics]
-    tasks = []
-    for number in range(TASKS):
+    for _ in range(count):
         at = chance.randrange(len(topics))
-        topic = topics[at]
-        unused[at] = unused[at] or chance.sample(topic.requests, len(topic.requests))
-        first, second = map(topic.rule.format, figures[at])
+        unused[at] = unused[at] or chance.sample(topics[at].requests, len(topics[at].requests))
+        yield at, unused[at].pop()
+
+
+def _tasks(topics, chance):
+    """Some rules change their figure half-way."""
+    figures = [chance.sample(FIGURES, 2) for _ in topics]
+    changed = chance.sample(range(len(topics)), CHANGED)
+    tasks = []
+    for number, (at, request) in enumerate(requests_of(topics, TASKS, chance)):
+        first, second = map(topics[at].rule.format, figures[at])
         versions = (second, first) if at in changed and number >= TASKS // 2 else (first, None)
-        tasks.append(Task(topic.kind, unused[at].pop(), *versions))
+        tasks.append(Task(topics[at].kind, request, *versions))
     return tasks
 
 
 def work_through(tasks, memory):
-    """For each task: whether the agent got it right, and the characters of its prompt."""
-    results = []
-    for task in tasks:
-        prompt = memory.recall(task)
-        solved = task.solved_with(prompt)
-        memory.learn(task, solved)
-        results.append((solved, len(prompt)))
-    return results
+    return [task.attempt(memory) for task in tasks]
 
 
-DESKS = {"banking": banking, "alike kinds": banking_by_subject, "mixed trades": mixed}
+DESKS = {
+    "banking": banking,
+    "alike kinds": banking_by_subject,
+    "mixed trades": mixed,
+    "third turn": third_turn,
+}
 
 
 def tasks_of(desk, seed):
     """The seed picks the rules, their kinds and figures, and the order of the requests."""
-    return DESKS[desk](seed * len(DESKS) + list(DESKS).index(desk))
+    return DESKS[desk](3 * seed + list(DESKS).index(desk))

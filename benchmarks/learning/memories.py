@@ -2,11 +2,14 @@
 
 import time
 import uuid
+from itertools import chain, zip_longest
 
 from benchmarks.eval_recall import content_words
 from tests.support.model import default_script, verdict
 
-_FOLLOWED = "Followed the rule: "
+FOLLOWED = "Followed the rule: "
+NO_RULE = "Answered without the rule in force."
+_ANSWERS = ("Of course. Am I speaking to the account holder?", "Thank you. What can I do for you?")
 
 
 class Perfect:
@@ -34,42 +37,89 @@ class Unjudged:
         self._given = []
 
     def recall(self, task):
-        asked = {"query": task.request, "kind": task.kind if self._names_kind else None}
-        recalled = self._post(f"/api/agents/{self._agent}/experience/recall", asked)
-        self._given = [lesson["id"] for lesson in recalled["lessons"]]
-        return recalled["prompt"]
+        """Once for each of the customer's turns, without the lessons that the run has already."""
+        turns, prompt, self._given = _turns(task), "", []
+        for count in range(1, len(turns) + 1):
+            asked = {
+                "query": turns[:count] if task.opening else task.request,
+                "kind": task.kind if self._names_kind else None,
+                "exclude": self._given,
+            }
+            recalled = _post(self._http, f"/api/agents/{self._agent}/experience/recall", asked)
+            self._given += [lesson["id"] for lesson in recalled["lessons"]]
+            prompt += recalled["prompt"]
+        return prompt
 
     def learn(self, task, solved):
         if not solved:
-            memory = {"kind": task.kind, "lesson": task.rule, "input": task.request}
-            self._post(f"/api/agents/{self._agent}/experience", memory | {"outcome": "failed"})
+            said = "\n".join([*task.opening, task.request])
+            memory = {"kind": task.kind, "lesson": task.rule, "input": said, "outcome": "failed"}
+            _post(self._http, f"/api/agents/{self._agent}/experience", memory)
 
-    def _post(self, path, body):
-        return self._http.post(path, json=body).raise_for_status().json()
+
+class Outbox:
+    """The runs of agents that take turns, which are published and awaited together."""
+
+    def __init__(self, http):
+        self._http = http
+        self.runs = []
+
+    def flush(self):
+        """Return once every run is filed."""
+        keys = [{"type": run["type"], "id": run["id"]} for run in self.runs]
+        _post(self._http, "/api/events", self.runs)
+        self.runs, deadline = [], time.monotonic() + 120
+        while keys:
+            if time.monotonic() > deadline:
+                raise TimeoutError("a run was not filed")
+            time.sleep(0.02 + 0.005 * len(keys))
+            states = _post(self._http, "/api/events/states", keys)
+            for state in states:
+                if state and state["state"] != "filed":
+                    raise RuntimeError(f"a run was {state['state']}: {state['reason']}")
+            keys = [key for key, state in zip(keys, states, strict=True) if not state]
 
 
 class Judged(Unjudged):
     """Every run goes through Kafka to the judge. The next task begins once it is filed."""
 
+    def __init__(self, http, agent, *, outbox=None, **options):
+        super().__init__(http, agent, **options)
+        self._outbox = outbox or Outbox(http)
+
+    def recall(self, task):
+        if any(run["agent"] == self._agent for run in self._outbox.runs):
+            self._outbox.flush()
+        return super().recall(task)
+
     def learn(self, task, solved):
-        key = {"type": "run-result", "id": uuid.uuid4().hex}
-        run = key | {
-            "agent": self._agent,
-            "responsibility": task.kind,
-            "input": task.request,
-            "recalled": self._given,
-            "output": _FOLLOWED + task.rule if solved else "Answered without the rule in force.",
-            "status": "succeeded" if solved else "failed",
-            "expected": None if solved else task.rule,
-        }
-        self._post("/api/events", [run])
-        deadline = time.monotonic() + 120
-        while not (state := self._post("/api/events/states", [key])[0]):
-            if time.monotonic() > deadline:
-                raise TimeoutError("a run was not filed")
-            time.sleep(0.04)
-        if state["state"] != "filed":
-            raise RuntimeError(f"a run was {state['state']}: {state['reason']}")
+        if solved:
+            self.report(task, {"output": FOLLOWED + task.rule, "status": "succeeded"})
+        else:
+            self.report(task, {"output": NO_RULE, "status": "failed", "expected": task.rule})
+
+    def report(self, task, ending):
+        """`ending` has the fields of the event that say how the run went."""
+        run = {"type": "run-result", "id": uuid.uuid4().hex, "agent": self._agent}
+        run |= {"responsibility": task.kind, "recalled": self._given}
+        run |= {"messages": _turns(task, _ANSWERS)} if task.opening else {"input": task.request}
+        self._outbox.runs.append(run | ending)
+
+
+def _turns(task, answers=()):
+    """The customer's turns as chat messages, with the agent's answers between them."""
+    pairs = zip_longest([*task.opening, task.request], answers)
+    turns = (zip(("user", "assistant"), pair, strict=True) for pair in pairs)
+    return [{"role": role, "content": text} for role, text in chain(*turns) if text]
+
+
+def _post(http, path, body):
+    return http.post(path, json=body).raise_for_status().json()
+
+
+def event_of(call):
+    """The fields of the event in a judge's prompt."""
+    return dict(line.partition(": ")[::2] for line in call.event.splitlines())
 
 
 def judge(call):
@@ -79,9 +129,9 @@ def judge(call):
     """
     if call.schema != "work_verdict":
         return default_script(call)
-    event = dict(line.partition(": ")[::2] for line in call.event.splitlines())
+    event = event_of(call)
     taught = event.get("expected")
-    rule = taught or event["output"].removeprefix(_FOLLOWED)
+    rule = taught or event["output"].removeprefix(FOLLOWED)
     shown = dict(enumerate(call.lessons, 1))
     versions = [number for number, text in shown.items() if _letters(text) == _letters(rule)]
     same = [number for number in versions if shown[number] == rule]
