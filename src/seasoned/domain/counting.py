@@ -39,6 +39,9 @@ def count_work(experience: Experience, work: WorkGraded, kind: Kind | None) -> N
         ids = ids | counted.keys() if final else ids if decides else ids - counted.keys()
         _count_runs(experience, item, name, ids, outcome)
         experience.link(work.item, ids)
+    if kind and work.case and work.outcome == "worked":  # Recall finds a lesson by its cases.
+        for followed in filter(None, map(experience.lesson, work.followed)):
+            experience.edit(followed).cases = with_cases(followed.cases, work.case)
     if item.outcome != "worked":
         for id, vote in item.votes.items():
             if vote.agreed == "followed" and (lesson := experience.lesson(id)):

@@ -98,6 +98,8 @@ def forget(
     """
     cases = {one.case for one in theirs if isinstance(one, WorkGraded | LessonTaught)}
     for work in (one for one in theirs if isinstance(one, WorkGraded)):
+        for lesson in _with_survivors(experience, work.followed):
+            experience.edit(lesson).cases = [one for one in lesson.cases if one not in cases]
         for kind in filter(
             None, (experience.get_kind(work.episode), experience.kind(work.episode))
         ):
@@ -130,9 +132,13 @@ def forget(
 
 def lessons_taught(experience: Experience, teachings: Iterable[LessonTaught]) -> list[Lesson]:
     """The lessons that these teachings went to, and those that they were merged into."""
+    return _with_survivors(experience, (one.lesson_id for one in teachings))
+
+
+def _with_survivors(experience: Experience, ids: Iterable[str]) -> list[Lesson]:
     found: dict[str, Lesson] = {}
-    for one in teachings:
-        lesson = experience.get_lesson(one.lesson_id)
+    for id in ids:
+        lesson = experience.get_lesson(id)
         while lesson and lesson.id not in found:
             found[lesson.id] = lesson
             lesson = experience.get_lesson(lesson.merged_into)

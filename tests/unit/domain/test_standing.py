@@ -39,6 +39,17 @@ def test_following_a_live_lesson_agrees_with_it_only_if_the_work_worked(desk):
     assert lesson.followed == {"failed": 1, "worked": 2}
 
 
+def test_work_that_followed_a_lesson_and_worked_is_one_of_its_cases_until_forgotten(desk):
+    lesson, other = desk.work(A, input="A torn box."), desk.work(C, input="No photo.")
+    desk.work(None, "failed", follows=[lesson], input="A late parcel.")
+    desk.work(follows=[lesson], input="The seal is broken.", subject="ada")
+    assert (lesson.cases, other.cases) == (["A torn box.", "The seal is broken."], ["No photo."])
+    desk.regrade([lesson, other], (1, "merge", 2))
+    assert "The seal is broken." in other.cases
+    desk.forget("ada")
+    assert (lesson.cases, other.cases) == (["A torn box."], ["No photo.", "A torn box."])
+
+
 def test_bad_feedback_withdraws_the_agreement_of_having_followed(desk):
     lesson = desk.work(A)
     desk.work(A)
