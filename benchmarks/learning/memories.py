@@ -34,11 +34,11 @@ class Unjudged:
         self._http = http
         self._agent = agent
         self._names_kind = names_kind
-        self._given = []
+        self._prompt, self._given = "", []
 
     def recall(self, task):
         """Once for each of the customer's turns, without the lessons that the run has already."""
-        turns, prompt, self._given = _turns(task), "", []
+        turns, self._prompt, self._given = _turns(task), "", []
         for count in range(1, len(turns) + 1):
             asked = {
                 "query": turns[:count] if task.opening else task.request,
@@ -47,8 +47,8 @@ class Unjudged:
             }
             recalled = _post(self._http, f"/api/agents/{self._agent}/experience/recall", asked)
             self._given += [lesson["id"] for lesson in recalled["lessons"]]
-            prompt += recalled["prompt"]
-        return prompt
+            self._prompt += recalled["prompt"]
+        return self._prompt
 
     def learn(self, task, solved):
         if not solved:
@@ -96,7 +96,9 @@ class Judged(Unjudged):
         if solved:
             self.report(task, {"output": FOLLOWED + task.rule, "status": "succeeded"})
         else:
-            self.report(task, {"output": NO_RULE, "status": "failed", "expected": task.rule})
+            misled = task.outdated and task.outdated in self._prompt
+            output = FOLLOWED + task.outdated if misled else NO_RULE
+            self.report(task, {"output": output, "status": "failed", "expected": task.rule})
 
     def report(self, task, ending):
         """`ending` has the fields of the event that say how the run went."""
@@ -131,16 +133,19 @@ def judge(call):
         return default_script(call)
     event = event_of(call)
     taught = event.get("expected")
-    rule = taught or event["output"].removeprefix(FOLLOWED)
+    done = event["output"].removeprefix(FOLLOWED)
+    rule = taught or done
     shown = dict(enumerate(call.lessons, 1))
     versions = [number for number, text in shown.items() if _letters(text) == _letters(rule)]
     same = [number for number in versions if shown[number] == rule]
+    followed = [number for number in call.given if shown[number] == done]
     return verdict(
         "failed" if taught else "worked",
         taught,
         same_as=next(iter(same), None),
         replaces=[number for number in versions if number not in same],
-        followed=[] if taught else [number for number in same if number in call.given],
+        blamed=followed if taught else [],
+        followed=followed,
         situation=content_words(event["kind"], event["input"]),
     )
 
