@@ -155,10 +155,11 @@ def for_work(
     """The episode's own lesson, those that the run was given, the most alike, and retired ones."""
     live = (one for one in kind.current.lessons.values() if not one.holds) if kind else ()
     newest = max(filter(fits, live), key=newness, default=None)
-    first = [one for one in (newest, *given) if one and not one.empty]
-    shown = dict(list({one.id: one for one in first}.items())[:MAX_SHOWN])
+    subject, shown = _subject(masked, work), {newest.id: newest} if newest else {}
+    rest = [one for one in given if not (one.empty or one.id in shown)]
+    shown |= {one.id: one for one in _most_alike(rest, subject, MAX_SHOWN - len(shown))}
     if kind:
-        subject, room = _subject(masked, work), MAX_SHOWN - len(shown)
+        room = MAX_SHOWN - len(shown)
         others = len(kind.current.lessons.keys() - shown.keys())
 
         def is_other(one: Lesson) -> bool:
@@ -171,6 +172,16 @@ def for_work(
     ids, name = tuple(one.id for one in given), kind_of(masked, work)
     cited = [Cited.of(one, name, recalled=one.id in ids) for one in shown.values()]
     return Citation(cited, new_kind=bool(kind and not kind.known), given=ids, work=work)
+
+
+def _most_alike(given: list[Lesson], subject: str, count: int) -> list[Lesson]:
+    """A run that recalls at each turn can have more than fit, and its last may matter most."""
+    if len(given) <= count:
+        return given
+    similar = SimilarLessons()
+    for lesson in reversed(given):
+        similar.put(lesson)
+    return similar.most_like(subject, count, lambda _: True)
 
 
 def _subject(masked: MaskedEvent, work: EarlierWork | None) -> str:
