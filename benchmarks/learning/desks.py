@@ -11,6 +11,7 @@ from benchmarks.eval_recall import BANKING, KINDS
 
 RULES = 72
 TASKS = 600
+THIRD_TURN = "third turn"
 CHANGED = 12
 FIGURES = range(2, 60)
 _QUEUES = ("front_desk", "back_office", "night_shift")
@@ -164,7 +165,7 @@ DESKS = {
     "banking": banking,
     "alike kinds": banking_by_subject,
     "mixed trades": mixed,
-    "third turn": third_turn,
+    THIRD_TURN: third_turn,
 }
 
 
