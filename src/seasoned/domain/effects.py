@@ -84,6 +84,7 @@ def _change(experience: Experience, lesson: Lesson, entry: Entry) -> None:
         # An import can bring a replacement that did not know of a confirmation here.
         case record.LessonReplaced() if lesson.settled != "confirmed" or entry.by.role == "person":
             lesson.replaced_by, lesson.replaced_at = entry.successor, entry.order
+            lesson.stays_replaced = entry.lasting
             if (newer := experience.lesson(entry.successor)) and lesson.id in newer.challenges:
                 experience.edit(newer).challenges.remove(lesson.id)
         case record.LessonReinstated():

@@ -74,7 +74,9 @@ class Lesson:
     with_kind: bool = False  # it was archived with its kind, and comes back with it
     replaced_by: str | None = None
     replaced_at: EventOrder | None = None
+    stays_replaced: bool = False  # even though its successors have ended
     merged_into: str | None = None
+    apart: bool = False  # from lessons with the same words
     has_absorbed: bool = False
     revision: int = 0  # the record's length at the last change that a reviewer would want to see
 
@@ -204,6 +206,7 @@ class Lesson:
         self.cases = with_cases(self.cases, entry.case) if entry.case else self.cases
         self.tools = tuple(dict.fromkeys(self.tools + entry.tools))[:MAX_TOOLS]
         self.always |= entry.always
+        self.apart |= entry.apart
         self.returns = self.returns or entry.returns
         self.archived = self.with_kind = False
         if self.is_revived_by(entry):

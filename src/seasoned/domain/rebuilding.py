@@ -46,9 +46,9 @@ def mend(experience: Experience, at: datetime) -> Experience:
     """
     by, lessons = Provenance(at, "system"), experience.lessons.values()
     for lesson in sorted(lessons, key=_precedence):
-        if twin := _twin(experience, lesson):
+        if same := twin(experience, lesson):
             note = "another lesson has the same words"
-            write(experience, LessonMerged(**about(lesson, by), successor=twin.id, note=note))
+            write(experience, LessonMerged(**about(lesson, by), successor=same.id, note=note))
     ended = [one for one in lessons if one.ended and not one.merged_into]
     for lesson in ended:
         standing.give_way(experience, lesson, by)
@@ -66,8 +66,9 @@ def _precedence(lesson: Lesson) -> tuple[object, ...]:
     return *standing_, -lesson.first_seen.timestamp(), lesson.id
 
 
-def _twin(experience: Experience, lesson: Lesson) -> Lesson | None:
-    if lesson.settled or lesson.merged_into or lesson.empty:
+def twin(experience: Experience, lesson: Lesson) -> Lesson | None:
+    """The lesson with the same words that this one is to be merged into."""
+    if lesson.settled or lesson.merged_into or lesson.empty or lesson.apart:
         return None
     keys = (words_key(lesson.source, kind, wording(lesson.text or "")) for kind in lesson.kinds)
     same = (one for key in keys for one in experience.find(key) if one.barred or not one.ended)
@@ -87,6 +88,8 @@ def lacking(held: Iterable[Entry], offered: Iterable[Entry]) -> list[Entry]:
 
 
 def _identity(entry: Entry) -> tuple[object, ...]:
+    if entry.what == "taught" and entry.by.event:  # whichever lesson it went to
+        return entry.what, entry.by.event, entry.by.part, entry.source
     named = (getattr(entry, name, None) for name in ("lesson_id", "source", "event", "alias"))
     when = entry.by.event or (None if entry.what == "aliased" else entry.by.at)
     return entry.what, when, *named

@@ -98,6 +98,7 @@ class LessonTaught(LessonEntry):
     returns: str | None = None  # the lesson with this advice that blame retired
     rewords: bool = False  # a person's newer words for the same decision
     restarts: bool = False  # a person's other decision on the same circumstances
+    apart: bool = False  # it is not merged with a lesson for having the same words
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -138,6 +139,7 @@ class LessonReplaced(LessonEntry):
     what: Literal["replaced"] = "replaced"
     successor: str
     order: EventOrder  # only work after this can teach it again
+    lasting: bool = False  # it stays replaced even though its successors have ended
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -108,7 +108,9 @@ def reinstate(experience: Experience, ended: Iterable[Lesson], by: Provenance) -
             met.add(older.id)
             if older.ended:
                 waiting.append(older)
-            elif all(one and one.ended for one in successors(experience, older)):
+            elif not older.stays_replaced and all(
+                one and one.ended for one in successors(experience, older)
+            ):
                 write(experience, record.LessonReinstated(**about(older, by)))
 
 
