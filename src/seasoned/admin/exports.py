@@ -29,6 +29,7 @@ from seasoned.domain.views import episode_view, episodes, lesson_view, newness
 from seasoned.store import agents, controls, events, forgotten, record
 from seasoned.store.queries import Reader
 from seasoned.store.rebuilding import rebuild
+from seasoned.store.upgrade.exports import OldLine, read_old_line, record_of
 
 _MAX_LINE_BYTES = 1024**3
 
@@ -122,17 +123,25 @@ def read_export(lines: Iterable[bytes]) -> Export:
     """The record that these lines hold. One bad line refuses them all."""
     placed: list[tuple[int, int, Entry]] = []
     hashers: set[tuple[bytes | None, str]] = set()
+    old: list[tuple[int, OldLine]] = []
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:
-            read = _History.model_validate(read_json(line, _MAX_LINE_BYTES))
+            value = read_json(line, _MAX_LINE_BYTES)
+            if earlier := read_old_line(value):
+                old.append((number, earlier))
+                hashers.update((bytes.fromhex(salt) or None, "") for salt in earlier.salts or [""])
+                continue
+            read = _History.model_validate(value)
             placed += [(one.place, number, _checked(one.entry)) for one in read.history]
             hashers.update((bytes.fromhex(h.salt or "") or None, h.tenant) for h in read.hashers)
         except ValidationError as error:
             raise SeasonedError(f"line {number}: {describe(error)}") from None
         except Unreadable as error:
             raise SeasonedError(f"line {number}: {error}") from None
+    if old and placed:
+        raise SeasonedError(f"line {old[0][0]}: its format is older than that of other lines")
     placed.sort(key=lambda one: one[0])
     opened = {entry.episode for _, _, entry in placed if entry.what in ("graded", "taught")}
     for _, number, entry in placed:
@@ -140,7 +149,7 @@ def read_export(lines: Iterable[bytes]) -> Export:
             raise SeasonedError(f"line {number}: its history names an episode that the file lacks")
         if isinstance(entry, LessonEntry) and entry.lesson_id in opened:
             raise SeasonedError(f"line {number}: its history gives a lesson an episode's id")
-    return Export([entry for _, _, entry in placed], hashers)
+    return Export(record_of(old) if old else [entry for _, _, entry in placed], hashers)
 
 
 def _checked(entry: Entry) -> Entry:

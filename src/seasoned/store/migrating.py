@@ -7,6 +7,7 @@ import asyncpg
 
 from seasoned.domain.errors import SeasonedError
 from seasoned.store.queries import SLOW_TIMEOUT, Pool, Reader
+from seasoned.store.upgrade.tables import convert_old_tables
 
 
 async def pending(reader: Reader) -> dict[str, str]:
@@ -41,6 +42,7 @@ async def migrate(pool: Pool) -> list[str]:
                 await connection.execute(
                     "INSERT INTO migrations VALUES ($1, $2)", name, _checksum(text)
                 )
+            await convert_old_tables(connection)
     except asyncpg.PostgresError as error:
         raise SeasonedError(f"cannot migrate the database: {error}") from error
     return list(missing)

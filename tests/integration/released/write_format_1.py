@@ -1,12 +1,11 @@
-"""Writes `database.sql`, `answers.json` and `export.jsonl`, which stand for a user's old data.
+"""Writes `format_1.sql` and `format_1.jsonl`, which stand for a user's old data.
 
 It runs against a checkout of the release, d0aab73: copy this folder into one, and there run
-`python -m tests.integration.released.record`. It needs `pg_dump`, and the servers that
+`python -m tests.integration.released.write_format_1`. It needs `pg_dump`, and the servers that
 SEASONED_TEST_DATABASE_URL and SEASONED_TEST_KAFKA_BOOTSTRAP name. Files written by later code
 would prove nothing, so never run it to make a failing test pass.
 """
 
-import json
 import os
 import re
 import subprocess
@@ -16,13 +15,12 @@ from types import SimpleNamespace
 
 from aiokafka import AIOKafkaProducer
 
-from tests.integration.released.reading import ANSWERS, DUMP, EXPORT, ask
+from tests.integration.released.dumps import FOLDER, dump
 from tests.support.model import Http, ScriptedModel
 from tests.support.stack import open_stack, until, wait_for
 
 RELEASE = "d0aab73"
 REDACTED = "quillfeather"
-TENANTS = ("default", "acme")
 START = datetime(2026, 3, 2, 9, tzinfo=UTC)
 
 PHOTO = "Ask for a photo of the damage before refunding."
@@ -196,42 +194,7 @@ def rename(stack):
     """The last roster has no `formerly`, so that only the database knows the former name."""
     stack.write_roster(roster(billing={"agent_type": "programmatic", "formerly": ["invoicing"]}))
     until(lambda: "billing" in [one["name"] for one in stack.get("/api/agents")["agents"]])
-    stack.write_roster(last := roster(billing={"agent_type": "programmatic"}))
-    return last
-
-
-def questions(stack):
-    yield from ("* /api/events/summary", "* /api/events?limit=500", "* /api/spend")
-    for tenant in TENANTS:
-        for path in ("agents", "review-queue", "feed?limit=500", "events/summary"):
-            yield f"{tenant} /api/{path}"
-        for agent in stack.get("/api/agents", tenant)["agents"]:
-            path = f"/api/agents/{agent['name']}"
-            yield from (f"{tenant} {path}/experience", f"{tenant} {path}/track-record")
-            ids = [one["id"] for one in stack.episodes(agent["name"], tenant)]
-            for id in ids:  # It grows by the merged episodes, which no list shows.
-                yield f"{tenant} {path}/experience/{id}"
-                history = stack.get(f"{path}/experience/{id}", tenant)["history"]
-                ids += sorted({one["episode"] for one in history} - set(ids))
-    for command in ("list boss", "token list", "pause --list", "audit"):
-        yield f"seasoned {command}"
-
-
-def recalls(stack):
-    for tenant in TENANTS:
-        for agent in (one["name"] for one in stack.get("/api/agents", tenant)["agents"]):
-            path, headers = f"/api/agents/{agent}/experience/recall", {"X-Tenant": tenant}
-            found = stack.http.post(path, json={"limit": 50}, headers=headers).json()["episodes"]
-            episodes = [{k: v for k, v in one.items() if k != "score"} for one in found]
-            yield {"tenant": tenant, "agent": agent, "episodes": episodes}
-
-
-def dump(url):
-    """Plain statements, with none of psql's own commands and no setting of one server version."""
-    options = ["--no-owner", "--no-privileges", "--rows-per-insert=1000"]
-    command = ["pg_dump", *options, "--exclude-table-data=leases", url]
-    lines = subprocess.check_output(command, text=True).splitlines()
-    return "".join(f"{x}\n" for x in lines if x and not x.startswith(("--", "\\", "SET ")))
+    stack.write_roster(roster(billing={"agent_type": "programmatic"}))
 
 
 def record(mesh, stack):
@@ -250,24 +213,15 @@ def record(mesh, stack):
     work(mesh)
     decisions(mesh)
     standing(mesh, tokens["desk"]["token"])
-    plan = replays(mesh)
+    replays(mesh)
     stack.run("redact", REDACTED)
-    last_roster = rename(stack)
+    rename(stack)
     unfiled(mesh)
     worker.stop()
 
-    made = {
-        "roster": last_roster,
-        "tokens": tokens,
-        "plan": plan,
-        "redacted": REDACTED,
-        "events": mesh.events,
-        "recalls": list(recalls(stack)),
-        "answers": {question: ask(stack, question) for question in questions(stack)},
-    }
-    ANSWERS.write_text(json.dumps(made, indent=1) + "\n")
-    EXPORT.write_text(stack.run("export", "clerk").stdout)
-    DUMP.write_text(dump(stack.database_url))
+    print(tokens)
+    (FOLDER / "format_1.jsonl").write_text(stack.run("export", "clerk").stdout)
+    (FOLDER / "format_1.sql").write_text(dump(stack.database_url))
 
 
 def main():
