@@ -1,7 +1,7 @@
 """An agent's experience as JSON Lines: one episode a line, with its lessons and history."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 from uuid import UUID
@@ -29,7 +29,7 @@ from seasoned.domain.views import episode_view, episodes, lesson_view, newness
 from seasoned.store import agents, controls, events, forgotten, record
 from seasoned.store.queries import Reader
 from seasoned.store.rebuilding import rebuild
-from seasoned.store.upgrade.exports import OldLine, read_old_line, record_of
+from seasoned.store.upgrade.exports import OldLine, lacking_of_old, read_old_line, record_of
 
 _MAX_LINE_BYTES = 1024**3
 
@@ -62,6 +62,7 @@ class _Line(_History, recall.Episode):
 class Export:
     record: list[Entry]
     hashers: set[tuple[bytes | None, str]]
+    lacking: Callable[[Iterable[Entry], Iterable[Entry]], list[Entry]] = lacking
 
 
 async def export(
@@ -142,6 +143,8 @@ def read_export(lines: Iterable[bytes]) -> Export:
             raise SeasonedError(f"line {number}: {error}") from None
     if old and placed:
         raise SeasonedError(f"line {old[0][0]}: its format is older than that of other lines")
+    if old:
+        return Export(record_of(old), hashers, lacking_of_old)
     placed.sort(key=lambda one: one[0])
     opened = {entry.episode for _, _, entry in placed if entry.what in ("graded", "taught")}
     for _, number, entry in placed:
@@ -149,7 +152,7 @@ def read_export(lines: Iterable[bytes]) -> Export:
             raise SeasonedError(f"line {number}: its history names an episode that the file lacks")
         if isinstance(entry, LessonEntry) and entry.lesson_id in opened:
             raise SeasonedError(f"line {number}: its history gives a lesson an episode's id")
-    return Export(record_of(old) if old else [entry for _, _, entry in placed], hashers)
+    return Export([entry for _, _, entry in placed], hashers)
 
 
 def _checked(entry: Entry) -> Entry:
@@ -181,7 +184,7 @@ async def import_record(
 
         def joined(entries: Sequence[Entry]) -> Experience:
             keeps_cases = roster.cases_of(roster.agent(names)) != "none"
-            new.extend(masked_again(masker, keeps_cases, lacking(entries, offered)))
+            new.extend(masked_again(masker, keeps_cases, offer.lacking(entries, offered)))
             known.update(entry.episode for entry in entries)
             return derive(entries, new)
 

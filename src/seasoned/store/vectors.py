@@ -11,8 +11,8 @@ from uuid import uuid4
 
 from seasoned.domain.kind import Kind
 from seasoned.domain.lesson import Lesson
-from seasoned.store.database import SLOW_TIMEOUT, Pool, Reader, queries
 from seasoned.store.experiences import read_kind, read_lesson
+from seasoned.store.queries import SLOW_TIMEOUT, Pool, Reader, queries
 
 _SQL = queries("vectors")
 

@@ -33,5 +33,9 @@ UPDATE deferred SET payload = $2, awaits = $3 WHERE key = $1
 -- name: finish
 UPDATE events e SET subject = (r.entry -> 'subjects' ->> 0)::uuid
 FROM record r WHERE r.event = e.key AND r.entry -> 'subjects' <> '[]' AND r.tenant = e.tenant;
+-- No lesson has revision 0, so a kept regrade report is stale.
+UPDATE jobs SET report = jsonb_set(report, '{actions}', (
+    SELECT jsonb_agg(action || '{"revision": 0}') FROM jsonb_array_elements(report -> 'actions') action
+)) WHERE report -> 'actions' <> '[]';
 UPDATE kinds SET tidied = judged;
 DROP TABLE old_record, old_lessons, old_episodes

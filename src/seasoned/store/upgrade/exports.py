@@ -1,12 +1,13 @@
 """Reads the lines of an export in format 1 or 2."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 from uuid import UUID
 
 from pydantic import BaseModel, Field
 
 from seasoned.domain.errors import SeasonedError
+from seasoned.domain.rebuilding import lacking
 from seasoned.domain.record import Entry
 from seasoned.store.upgrade.old_record import Filing, OldEntry, first_lesson_id
 from seasoned.store.upgrade.translation import translate
@@ -55,6 +56,17 @@ def record_of(lines: Sequence[tuple[int, OldLine]]) -> list[Entry]:
     if number := next((number for _, number, one in placed if one.target in opened), 0):
         raise SeasonedError(f"line {number}: its history gives a lesson an episode's id")
     return translate([entry for _, _, entry in placed], words)
+
+
+def lacking_of_old(held: Iterable[Entry], offered: Iterable[Entry]) -> list[Entry]:
+    """Nothing, unless the export brings work or a review.
+
+    The rest of a translation depends on what came later, so an older export's may differ from
+    that of the database which it came from.
+    """
+    new = lacking(held, offered)
+    is_news = any(one.what == "graded" or one.by.role in ("person", "regrade") for one in new)
+    return new if is_news else []
 
 
 def _has_sound_ids(entry: OldEntry) -> bool:

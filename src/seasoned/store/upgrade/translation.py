@@ -29,7 +29,7 @@ from seasoned.store.upgrade.old_record import (
 )
 
 _VERDICT: tuple[record.Part, ...] = ("work", "teaching")
-_OVERWRITTEN = "a newer lesson overwrote it before lessons were kept apart"
+_OVERWRITTEN = "overwritten by a newer lesson when a kind held only one"
 
 Origins = Mapping[str, tuple[str | None, str | None]]
 """By an event's key, its ticket and its topic."""
@@ -54,7 +54,7 @@ class _OldLesson:
     order: EventOrder | None = None  # of the newest work that put it in words
     outcome: Outcome = "worked"  # of that work: a decision's is its yes or no
     wordings: list[str] = field(default_factory=list)
-    demoted: str | None = None  # the wording that was
+    demoted: str | None = None  # its wording when it was last demoted
     teachings: list[int] = field(default_factory=list)  # the places of those of its present advice
 
     def knows(self, *wordings: str | None) -> bool:
@@ -319,21 +319,20 @@ def _as_they_stand(entries: list[Entry]) -> list[Entry]:
     """Marks the entries of lessons that a rebuild would otherwise merge, reinstate or restore."""
     experience = derive(entries)
     lessons = experience.lessons
-    last = {(one.what, getattr(one, "lesson_id", None)): one for one in entries}
+    last = {(one.what, getattr(one, "lesson_id", "")): one for one in entries}
 
-    def marked(entry: record.LessonEntry) -> Entry:
-        lesson, is_last = lessons[entry.lesson_id], last[entry.what, entry.lesson_id] is entry
+    def marked(entry: Entry) -> Entry:
+        if (lesson := lessons.get(getattr(entry, "lesson_id", ""))) is None:
+            return entry
+        is_last = last[entry.what, lesson.id] is entry
         match entry:
             case LessonTaught() if twin(experience, lesson):
-                return replace(entry, apart=True)
+                entry = replace(entry, apart=True)
             case record.LessonReplaced() if is_last and lesson.replaced_by:
                 ended = all(one and one.ended for one in successors(experience, lesson))
-                return replace(entry, lasting=ended)
+                entry = replace(entry, lasting=ended)
             case record.LessonArchived() if is_last and lesson.with_kind:
-                return replace(entry, with_kind=experience.kinds[lesson.episode].archived)
-        return without_note(entry, lesson) if lesson.empty else entry  # type: ignore[return-value]
+                entry = replace(entry, with_kind=experience.kinds[lesson.episode].archived)
+        return without_note(entry, lesson) if lesson.empty else entry
 
-    return [
-        marked(one) if isinstance(one, record.LessonEntry) and one.lesson_id in lessons else one
-        for one in entries
-    ]
+    return list(map(marked, entries))

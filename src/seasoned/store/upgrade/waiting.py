@@ -70,7 +70,7 @@ def plan_items(
             teaching = Teaching(
                 text=filing.lesson,
                 basis=filing.basis,
-                same_as=same and ref(same),
+                same_as=ref(same) if same else None,
                 replaces=tuple(map(ref, filing.replaces or changed)),
                 decisive=filing.basis == "staff" or not filing.model,
             )
