@@ -14,6 +14,8 @@ TASKS = 600
 THIRD_TURN = "third turn"
 CHANGED = 12
 FIGURES = range(2, 60)
+FOLLOWED = "Followed the rule: "
+NO_RULE = "Answered without the rule in force."
 _QUEUES = ("front_desk", "back_office", "night_shift")
 _ACTIONS = (
     "promise an answer within {} days",
@@ -155,6 +157,11 @@ def _tasks(topics, chance):
         versions = (second, first) if at in changed and number >= TASKS // 2 else (first, None)
         tasks.append(Task(topics[at].kind, request, *versions))
     return tasks
+
+
+def event_of(call):
+    """The fields of the event in a judge's prompt."""
+    return dict(line.partition(": ")[::2] for line in call.event.splitlines())
 
 
 def work_through(tasks, memory):

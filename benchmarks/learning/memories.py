@@ -5,10 +5,9 @@ import uuid
 from itertools import chain, zip_longest
 
 from benchmarks.eval_recall import content_words
+from benchmarks.learning.desks import FOLLOWED, NO_RULE, event_of
 from tests.support.model import default_script, verdict
 
-FOLLOWED = "Followed the rule: "
-NO_RULE = "Answered without the rule in force."
 _ANSWERS = ("Of course. Am I speaking to the account holder?", "Thank you. What can I do for you?")
 
 
@@ -68,11 +67,11 @@ class Outbox:
         """Return once every run is filed."""
         keys = [{"type": run["type"], "id": run["id"]} for run in self.runs]
         _post(self._http, "/api/events", self.runs)
-        self.runs, deadline = [], time.monotonic() + 120
+        self.runs, started = [], time.monotonic()
         while keys:
-            if time.monotonic() > deadline:
+            if (waited := time.monotonic() - started) > 300:
                 raise TimeoutError("a run was not filed")
-            time.sleep(0.02 + 0.005 * len(keys))
+            time.sleep(max(0.02 + 0.005 * len(keys), waited / 2))  # Asking costs CPU too.
             states = _post(self._http, "/api/events/states", keys)
             for state in states:
                 if state and state["state"] != "filed":
@@ -117,11 +116,6 @@ def _turns(task, answers=()):
 
 def _post(http, path, body):
     return http.post(path, json=body).raise_for_status().json()
-
-
-def event_of(call):
-    """The fields of the event in a judge's prompt."""
-    return dict(line.partition(": ")[::2] for line in call.event.splitlines())
 
 
 def judge(call):

@@ -5,8 +5,15 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from benchmarks.learning.desks import CHANGED, FIGURES, Result, banking_topics, requests_of
-from benchmarks.learning.memories import FOLLOWED, NO_RULE
+from benchmarks.learning.desks import (
+    CHANGED,
+    FIGURES,
+    FOLLOWED,
+    NO_RULE,
+    Result,
+    banking_topics,
+    requests_of,
+)
 
 ROUGH = "rough"
 ROUGH_TASKS = 1800

@@ -7,10 +7,8 @@ import random
 import re
 from typing import NamedTuple
 
-from benchmarks.learning.desks import FIGURES
-from benchmarks.learning.memories import event_of
+from benchmarks.learning.desks import FIGURES, event_of
 from benchmarks.learning.rough_desk import PROBE, WORDINGS, Rule, rules_in
-from tests.support.model import verdict
 
 _WRONG_FIGURE = 0.2
 _MISSED = 0.2
@@ -74,15 +72,13 @@ class RoughJudge:
             among, harmed = (given, blamed) if harm == "blame" else (shown, replaced)
             harmed += self._any_sound([one for one in among if one not in same], in_force)
         same_as = next(iter(self._noticed(same)), None)
-        return verdict(
-            "failed" if event["status"] == "failed" else "worked",
-            same[0].text if same_as else text,
-            same_as=same_as,
-            replaces=replaced,
-            blamed=blamed,
-            followed=self._noticed(followed),
-            basis=basis,
-        )
+        lesson = {"text": same[0].text if same_as else text, "basis": basis}
+        return {
+            "outcome": "failed" if event["status"] == "failed" else "worked",
+            "followed": self._noticed(followed),
+            "blamed": blamed,
+            "lessons": [lesson | {"same_as": same_as, "replaces": replaced}] if text else [],
+        }
 
     def regrade_verdict(self, shown):
         """Repeats merge into the first listed, and a topic's newest rule replaces the others."""
