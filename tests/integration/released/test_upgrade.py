@@ -181,3 +181,10 @@ def test_a_lesson_whose_replacement_was_retired_comes_back_only_by_a_review(upgr
     assert not month.live
     mesh.review(month, "confirm")
     assert month.text in mesh.live()
+
+
+def test_an_event_that_was_filed_before_the_upgrade_counts_once_when_it_comes_again(upgrade):
+    mesh = upgrade(1)
+    before = mesh.episodes()
+    mesh.send(Script().work(responsibility="exchange", id="event-0"))
+    assert mesh.episodes() == before

@@ -26,7 +26,7 @@ def deferred_event(old: Json) -> Json:
 
 
 @dataclass(frozen=True, slots=True)
-class _Blame:
+class OldBlame:
     lessons: tuple[Pointer, ...]
 
 
@@ -36,7 +36,7 @@ class OldItem:
     agent: str
     source: Source
     filing: Filing | None = None
-    blame: _Blame | None = None
+    blame: OldBlame | None = None
     teaches: bool = True
     kept: str | None = None
 
