@@ -131,7 +131,7 @@ def test_an_unknown_route_or_method_is_a_problem_too(stack):
 def test_generated_requests_meet_no_server_error_and_the_described_answers(stack, tmp_path):
     desk = Desk(stack)
     episode = desk.remember("refund", "Check the receipt.")
-    config = {"agent_name": "clerk", "episode_id": episode["id"]}
+    config = {"agent_name": "clerk", "episode_id": episode["id"], "lesson_id": episode["lesson_id"]}
     (tmp_path / "schemathesis.toml").write_text(
         "[parameters]\n" + "".join(f'{name} = "{value}"\n' for name, value in config.items())
     )
@@ -165,7 +165,10 @@ def test_an_unknown_query_parameter_is_refused_on_every_route_and_nothing_is_don
                 assert answer.is_success
                 continue
             named = {one["name"] for one in operation["parameters"] if one["in"] == "query"}
-            assert problem(answer, 422).endswith(f"takes {', '.join(sorted(named)) or 'none'}")
+            assert answer.status_code == 422
+            # The route for traces answers with OTLP's own kind of error.
+            detail = answer.text if "otlp" in path else problem(answer, 422)
+            assert detail.endswith(f"takes {', '.join(sorted(named)) or 'none'}")
     assert stack.http.get("/", params={"utm_source": "mail"}).is_success
 
 

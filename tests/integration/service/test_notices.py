@@ -4,7 +4,7 @@ from urllib.parse import urljoin
 
 import pytest
 
-from tests.integration.service.desk import experience, lessons, ok, unique
+from tests.integration.service.desk import experience, lessons, ok
 from tests.integration.service.mocks import GARBLED
 
 AGENT = "/api/agents/clrek"
@@ -39,7 +39,7 @@ def test_an_agent_is_failing_while_its_last_20_events_have_all_failed(stack, des
         stack.publish(*events)
         return [one["name"] for one in desk.get("/api/agents")["agents"] if one["failing"]]
 
-    GARBLED.add(words := unique("garbled"))
+    GARBLED.add(words := "incorrigible gibberish")
     assert failing_after(desk.run("refund")) == []
     assert failing_after(*(desk.run("refund", words) for _ in range(19))) == []
     assert failing_after(desk.run("refund", words), desk.run("refund", agent="frugal")) == ["clerk"]

@@ -79,10 +79,14 @@ async def test_memory_keeps_to_its_budget_however_many_agents_are_recalled(stack
         """WITH made AS (
             INSERT INTO agents (tenant, name, version)
             SELECT $1, n, 1 FROM generate_series(1, $2) n RETURNING id
+        ), first AS (SELECT id FROM agents WHERE tenant = $1), copied AS (
+            INSERT INTO kinds
+            SELECT (jsonb_populate_record(k, jsonb_build_object('agent_id', made.id))).*
+            FROM made, first JOIN kinds k ON k.agent_id = first.id
         )
-        INSERT INTO episodes
-        SELECT (jsonb_populate_record(e, jsonb_build_object('agent_id', made.id))).*
-        FROM made, episodes e WHERE e.tenant = $1""",
+        INSERT INTO lessons
+        SELECT (jsonb_populate_record(l, jsonb_build_object('agent_id', made.id))).*
+        FROM made, first JOIN lessons l ON l.agent_id = first.id""",
         desk.tenant,
         agents,
     )

@@ -37,6 +37,7 @@ def test_the_total_is_of_what_fits(spender, wanted, calls, cost, unpriced):
         "calls": calls,
         "prompt_tokens": calls * 1_000_000,
         "completion_tokens": calls * 100_000,
+        "cached_tokens": 0,
         "cost": cost,
         "unpriced": unpriced,
     }
