@@ -157,7 +157,8 @@ def _path_of(remote: "Remote", agent_path: str, start: str) -> str:
             raise SeasonedError(f"{len(ids)} {name} have an id that starts with {start}; give more")
         if ids:
             return f"{path}/{ids.pop()}"
-    raise NotFound(f"this agent has no episode or lesson whose id starts with {start}")
+    notice = remote("GET", path, params={"limit": 1}).get("notice")
+    raise NotFound(notice or f"this agent has no episode or lesson whose id starts with {start}")
 
 
 def _describe(one: Mapping[str, Any]) -> None:

@@ -92,7 +92,7 @@ def _plan(scope: "Scope", undo_blame: bool, as_json: bool) -> None:
         print_json(dict(planned) | dict(changes))
     else:
         if planned.complete:
-            show_differences(changes)
+            _show_differences(changes)
         if planned.resumed:
             say(f"Went on after {counted(planned.resumed, 'event')} judged in an earlier run.")
         cost = f"{counted(planned.model_calls, 'model call')} and {planned.tokens:,} tokens"
@@ -133,11 +133,11 @@ def _apply(plan: str, undo_blame: bool, as_json: bool) -> None:
     elif applied.already_applied:
         say(f"Plan {plan} was applied before; nothing changed.")
     else:
-        show_differences(applied)
+        _show_differences(applied)
         say(f"Applied plan {plan} to {counted(applied.events, 'event')}.")
 
 
-def show_differences(differences: "Differences") -> None:
+def _show_differences(differences: "Differences") -> None:
     def told(one: "LessonState | None") -> str:
         held = f", held as {one.held}" if one and one.held else ""
         return f"{one.text} [{one.review}{held}, seen {one.seen:,}]" if one else "(none)"

@@ -9,7 +9,6 @@ import typer
 
 from seasoned.cli import options
 from seasoned.cli.output import SHORT_ID, AsJson, counted, print_json, say, table, tell_notice
-from seasoned.cli.replay import show_differences
 from seasoned.domain.errors import SeasonedError
 
 app = typer.Typer()
@@ -111,7 +110,6 @@ def undo(
 ) -> None:
     """Withdraw what an agent learned from a stretch of work. Its counts and reviews stay."""
     from seasoned.cli.remote import Remote, agent_path
-    from seasoned.domain.differences import Differences
 
     if not (chosen := options.given(since=since, until=until, version=version, token=token)):
         raise SeasonedError("choose the work by --since, --until, --version or --token")
@@ -119,12 +117,23 @@ def undo(
     if as_json:
         print_json(done)
     elif not done["events"]:
-        say(f"{agent} has no such work that is not undone already.")
+        say(f"{agent} has no such work, or it is undone already.")
     else:
-        show_differences(Differences.model_validate(done))
+        if rows := [_change(one) for one in done["lessons"]]:
+            table(["id", "kind", "was", "becomes", "lesson"], rows)
         events = counted(done["events"], "event")
         say(
             f"Undid what {events} taught."
             if apply
-            else f"To undo what {events} taught, add --apply."
+            else f"Add --apply to undo what {events} taught."
         )
+
+
+def _change(difference: Mapping[str, Any]) -> list[str]:
+    states = difference["before"], difference["after"]
+    standings = [
+        f"{'held' if one['held'] else one['review']}, seen {one['seen']:,}" if one else "gone"
+        for one in states
+    ]
+    text = next(one["text"] for one in states if one)
+    return [difference["lesson"][:SHORT_ID], difference["kind"], *standings, text]

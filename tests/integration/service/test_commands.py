@@ -111,7 +111,8 @@ def test_spend_is_a_table(seasoned, stack, desk):
     [
         (["list", "clerk", "--review", "good"], {}, "review: "),
         (["list", "clerk", "--query", "q" * 70_000], {}, "too long"),
-        (["show", "nobody", "abc"], {}, "no episode or lesson whose id starts with abc"),
+        (["show", "quiet", "abc"], {}, "no episode or lesson whose id starts with abc"),
+        (["show", "clrek", "abc"], {}, "did you mean clerk?"),
         (["retire", "clerk", "../x"], {}, "hexadecimal"),
         (["list", "clerk"], {"SEASONED_TOKEN": "wrong"}, "does not accept SEASONED_TOKEN"),
         (["list", "clerk"], {"SEASONED_TOKEN": ""}, "SEASONED_TOKEN is not set"),

@@ -105,6 +105,20 @@ def test_a_verdict_is_shown_with_its_cost_and_is_masked_before_it_is_kept(run, m
     assert "Would be: 2 filed.\nIn all: 2,000 tokens in and 200 out, $0.00600." in shown
 
 
+def test_the_cause_and_each_lesson_are_shown_and_cached_tokens_cost_less(run, model):
+    answer = verdict("failed", "Ask a manager first.", tools=["refund"], cause="Nobody approved.")
+    answer["lessons"] += verdict("failed", "Skip the receipt.", basis="claimed")["lessons"]
+    body = completion(json.dumps(answer), usage=(1000, 100))
+    body["usage"]["prompt_tokens_details"] = {"cached_tokens": 800}
+    model.script = lambda _: Http(body=body)
+    prices = {"judge": {"input": 2, "output": 10, "cached": 1}}
+    kept = run([RUN], "--judge", prices=prices).stdout.partition("  cost ")[2]
+    assert "cause: Nobody approved.\n" in kept
+    assert "lesson: Ask a manager first. (observed; about refund)\n" in kept
+    assert "lesson: Skip the receipt. (claimed, so it would be held)\n" in kept
+    assert "In all: 1,000 tokens in (800 cached) and 100 out, $0.00220." in kept
+
+
 def test_each_record_says_why_it_would_teach_nothing(run, tried):
     agents = {"quiet": {"memory": {"experience": False}, "formerly": ["hushed"]}}
     kindless = RUN | {"id": 3, "responsibility": None}

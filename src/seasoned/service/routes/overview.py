@@ -146,5 +146,6 @@ async def feed(
 ) -> Feed:
     """What was learned lately."""
     only = await agents.find(services.pool, caller.tenant, agent) if agent else None
-    found = await learning.feed(services.pool, caller.tenant, only and (only.id or 0), page, fold)
+    agent_id = (only.id or 0) if only else None
+    found = await learning.feed(services.pool, caller.tenant, agent_id, page, fold)
     return await with_notice(found, caller, services, only)
