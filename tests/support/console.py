@@ -1,5 +1,6 @@
 """What a person does in the console, and what the browser tests set up for it."""
 
+from datetime import UTC, datetime, timedelta
 from urllib.parse import quote, urlencode
 
 from playwright.sync_api import expect
@@ -8,6 +9,7 @@ from seasoned.store.database import open_pool
 from tests.support import shop
 from tests.support.stack import OWNER, wait_for
 
+DELAY = 5000
 PHONE = {"width": 360, "height": 700}
 
 
@@ -51,6 +53,19 @@ def remember(stack, tenant, kind, lesson, agent="clerk", outcome="worked", **mor
     return next(one for one in listed["lessons"] if one["text"] == lesson)
 
 
+def remember_errands(stack, tenant, numbers):
+    """One lesson for each number, in a kind of its own. A lower number is newer."""
+    memory = {"type": "remember", "tenant": tenant, "agent": "clerk", "outcome": "worked"}
+    stack.publish(
+        *(
+            memory
+            | {"id": f"errand-{n}", "kind": f"errand {n:02}", "lesson": f"Mind shelf {n}."}
+            | {"time": (datetime(2025, 1, 1, tzinfo=UTC) - timedelta(hours=n)).isoformat()}
+            for n in numbers
+        )
+    )
+
+
 def work(tenant, id, kind="returns", agent="clerk", **more):
     """A run for `stack.publish`."""
     run = {"type": "run-result", "id": id, "tenant": tenant, "agent": agent, "output": "Done."}
@@ -62,9 +77,19 @@ def review(stack, tenant, lesson, action):
     stack.http.patch(path, json={"action": action}, headers={"X-Tenant": tenant}).raise_for_status()
 
 
-def retire(page):
-    page.get_by_role("button", name="Retire", exact=True).click()
-    page.get_by_role("button", name="Retire for good").click()
+def wait_out(page):
+    """Let the delay of each decision pass, and wait until they have been sent."""
+    page.clock.fast_forward(DELAY)
+    expect(page.locator(".pending")).to_have_count(0)
+    settle(page)
+
+
+def decide(page, button="Confirm"):
+    page.get_by_role("button", name=button, exact=True).click()
+    if button.startswith(("Retire", "Keep the old")):
+        page.get_by_role("button", name="Retire for good").click()
+    no_dialog(page)
+    wait_out(page)
 
 
 def in_database(stack, change, *arguments):
@@ -73,6 +98,12 @@ def in_database(stack, change, *arguments):
             return await change(pool, *arguments)
 
     return wait_for(run())
+
+
+def recalled(stack, tenant, kind):
+    path, headers = "/api/agents/clerk/experience/recall", {"X-Tenant": tenant}
+    answer = stack.http.post(path, json={"kind": kind}, headers=headers).json()
+    return {one["text"] for one in answer["lessons"]}
 
 
 def stored(stack, tenant, lesson):

@@ -2,8 +2,9 @@
 
 import random
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
-from tests.support.model import default_script
+from tests.support.model import default_script, verdict
 
 TENANT = "northwind"
 ROSTER = {
@@ -11,6 +12,7 @@ ROSTER = {
     "agents": {
         "support_agent": {"model": "gpt-5.4-mini", "holdout": 0.3},
         "shipping_agent": {"model": "llama3.3"},
+        "returns_agent": {"model": "gpt-5.4-mini"},
         "approver": {"agent_type": "human", "intent_model": "gpt-5.4-mini"},
         "billing": {"agent_type": "programmatic"},
     },
@@ -31,6 +33,12 @@ BILLED_TWICE = "Two charges for one order are mostly one pending hold, which dro
 SLOW_REFUND = "Tell the customer that a refund takes 10 days to reach their card."
 FAST_REFUND = "Tell the customer that a refund takes 5 days to reach their card."
 BATTERY = "Never ask for a damaged battery to be posted back: carriers refuse them."
+LABEL = "Send the return label first, and look up the order when the parcel is back."
+NO_ORDER = "The label was sent with no order number on it, so the warehouse refused the parcel."
+WEIGH = "Take the parcel's weight from the order, or the carrier rejects the label."
+OLD_WINDOW = "Accept a return within 30 days of delivery, with no reason needed."
+NEW_WINDOW = "Sale items can be returned for only 14 days: the returns tool refuses them later."
+CLAIM = "Members of the loyalty club are refunded in full without sending the item back."
 MARKETPLACE_CASE = "The mirror I bought from one of your sellers came in pieces."
 
 _LESSONS = {
@@ -42,6 +50,14 @@ _LESSONS = {
     "customs hold": ("shipping_agent", CUSTOMS, 2),
     "billed twice": ("support_agent", BILLED_TWICE, 1),
     "complaint": ("support_agent", APOLOGY, 1),
+}
+_RETURNS = {
+    "label refused": verdict("failed", cause=NO_ORDER),
+    "label sent": verdict("worked", LABEL),
+    "label weighed": verdict("worked", WEIGH, tools=["create_label"]),
+    "in time": verdict("worked", OLD_WINDOW),
+    "too late": verdict("corrected", NEW_WINDOW, cause="It accepted a sale item after 20 days."),
+    "took their word": verdict("worked", CLAIM, basis="claimed"),
 }
 _REFUND_CASES = [
     "The lamp from order #A-48213 arrived with a cracked base. Photo attached.",
@@ -60,15 +76,25 @@ def script(call):
     if call.schema == "regrade_verdict":
         return {"decisions": [_regrade(call.lessons, lesson) for lesson in call.lessons]}
     if "swollen battery" in call.event:
-        return {"outcome": "corrected", "lesson": BATTERY, "same_as": None, "blamed": []}
+        return verdict("corrected", BATTERY)
     if "a marketplace item" in call.event:
         blamed = [call.lessons.index(REFUND) + 1]
-        return {"outcome": "failed", "lesson": INSTEAD, "same_as": None, "blamed": blamed}
+        return verdict("failed", INSTEAD, blamed=blamed, cause="The customer was refunded twice.")
+    if said := next((one for one in _RETURNS if one in call.event), None):
+        return _about_returns(call, said)
     for kind, (_, lesson, _) in _LESSONS.items():
         for outcome in ("worked", "partial", "corrected", "failed"):
             if f"{outcome}: {kind}" in call.event:
-                return {"outcome": outcome, "lesson": lesson, "same_as": None, "blamed": []}
+                return verdict(outcome, lesson)
     return default_script(call)
+
+
+def _about_returns(call, said):
+    answer = _RETURNS[said] | {"followed": call.given}
+    if said == "too late":
+        replaces = [call.lessons.index(OLD_WINDOW) + 1]
+        answer["lessons"] = [answer["lessons"][0] | {"replaces": replaces}]
+    return answer
 
 
 def _regrade(lessons, lesson):
@@ -125,6 +151,39 @@ def _memory(lesson, hours):
     }
 
 
+def _returns(tenant, agent, kind, output, times=1, **more):
+    run = {"type": "run-result", "tenant": tenant, "agent": agent, "responsibility": kind}
+    return [run | {"id": f"{output}-{n}", "output": output, **more} for n in range(times)]
+
+
+def _lesson_id(stack, tenant, agent, text):
+    lessons = stack.get(f"/api/agents/{agent}/lessons", tenant)["lessons"]
+    return next(one["id"] for one in lessons if one["text"] == text)
+
+
+def teach_a_conflict(stack, tenant, agent):
+    """`OLD_WINDOW` is confirmed, and `NEW_WINDOW` is held since it would replace it."""
+    runs = partial(_returns, tenant, agent, "return window")
+    stack.publish(*runs("in time"))
+    old = _lesson_id(stack, tenant, agent, OLD_WINDOW)
+    path, headers = f"/api/agents/{agent}/lessons/{old}", {"X-Tenant": tenant}
+    stack.http.patch(path, json={"action": "confirm"}, headers=headers).raise_for_status()
+    stack.publish(*runs("too late", input="May I send back the boots that I bought in the sale?"))
+
+
+def _open_returns_desk(stack, agent="returns_agent"):
+    """A failing lesson, which came with version 2.4, a conflict, and a customer's claim."""
+    runs = partial(_returns, TENANT, agent, "return label")
+    stack.publish(
+        *runs("label weighed", 8, version="2.3", time=_ago(24 * 8)),
+        *runs("label sent", version="2.4"),
+        *_returns(TENANT, agent, "refund without return", "took their word", version="2.4"),
+    )
+    given = [_lesson_id(stack, TENANT, agent, LABEL)]
+    stack.publish(*runs("label refused", 8, version="2.4", recalled=given))
+    teach_a_conflict(stack, TENANT, agent)
+
+
 def open_shop(stack):
     """Learn the shop's work. One lesson is confirmed, and then contradicted by a run."""
     reply = {
@@ -175,3 +234,4 @@ def open_shop(stack):
     blamed = _ticket("damaged item refund", 99, "failed", 0) | {"recalled": [ids[REFUND]]}
     blamed["input"] = MARKETPLACE_CASE
     stack.publish(blamed | {"output": "Refunded a marketplace item, which its seller did too."})
+    _open_returns_desk(stack)

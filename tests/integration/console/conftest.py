@@ -53,6 +53,7 @@ def watched(browser, stack):
 @pytest.fixture
 def page(watched):
     page, faults = watched
+    page.clock.install()
     yield page
     assert faults == []
 

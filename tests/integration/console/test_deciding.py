@@ -1,48 +1,53 @@
 """Confirming and retiring a lesson."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support import shop
 from tests.support.console import (
+    DELAY,
     PHONE,
+    decide,
     decisions_sent,
     no_dialog,
     reading,
     remember,
-    retire,
+    remember_errands,
     review,
     rows,
     settle,
     sign_in,
     stored,
+    wait_out,
 )
 
 
-def contradicted(stack, tenant):
-    lesson = remember(stack, tenant, "returns", "Refund opened boxes.")
-    review(stack, tenant, lesson, "confirm")
-    remember(stack, tenant, "returns", "Never refund opened boxes.")
-    return lesson
+def stop_the_clock(page):
+    page.clock.pause_at(datetime.now(UTC) + timedelta(minutes=1))
 
 
 def test_a_contradiction_comes_first_with_its_evidence_and_the_whole_history(page, stack):
-    sign_in(page, "queue")
+    sign_in(page, "queue", agent="support_agent")
     reading(page, shop.REFUND)
     expect(rows(page).first).to_contain_text("Contradicted")
     against = page.locator(".against")
     year = datetime.now().astimezone().year
     expect(against.locator("dd")).to_have_text(
-        [re.compile(f"FailedDamaged item refund.*{year}"), shop.MARKETPLACE_CASE, shop.INSTEAD]
+        [
+            re.compile(f"FailedDamaged item refund.*{year}"),
+            "The customer was refunded twice.",
+            shop.MARKETPLACE_CASE,
+            shop.INSTEAD,
+        ]
     )
     expect(page.locator(".cases")).to_contain_text("[email]")
     entries = page.locator(".timeline li")
     expect(entries.nth(1)).to_contain_text(re.compile("Confirmed by owner.*returns policy"))
 
-    first = stack.get("/api/review-queue", shop.TENANT)["lessons"][0]
+    first = stack.get("/api/review-queue", shop.TENANT, agent="support_agent")["lessons"][0]
     whole = stack.get(f"/api/agents/support_agent/lessons/{first['id']}", shop.TENANT)
     assert entries.count() < whole["history_total"]
     page.get_by_role("button", name="Show earlier").click()
@@ -53,7 +58,7 @@ def test_a_contradiction_comes_first_with_its_evidence_and_the_whole_history(pag
     reading(page, shop.INSTEAD)
     page.go_back()
     against.get_by_role("link", name="Open the event").click()
-    expect(page.locator(".verdict")).to_contain_text(shop.MARKETPLACE_CASE)
+    expect(page.locator(".verdict")).to_contain_text(re.compile(f"twice.*{shop.MARKETPLACE_CASE}"))
 
 
 def test_the_queue_is_emptied_by_keyboard(page, stack, tenant):
@@ -73,8 +78,10 @@ def test_the_queue_is_emptied_by_keyboard(page, stack, tenant):
     page.keyboard.press("Shift+Tab")
     page.keyboard.press("Enter")
     reading(page, good["text"])
+    wait_out(page)
     expect(page.locator(".count")).to_have_text("1")
     page.keyboard.press("c")
+    wait_out(page)
     expect(page.get_by_text("Nothing to review")).to_be_visible()
     assert sent == [
         {"action": "retire", "revision": bad["revision"], "note": "contrary to our rules"},
@@ -97,29 +104,75 @@ def test_typing_goes_on_as_text_after_enter_and_no_stray_key_decides(page, stack
     reading(page, lesson["text"])
     expect(field).to_be_focused()
 
-    for stray in ("r\n", "r ", "r\t\n", "wrong order\t\n", "please check\n"):
-        page.locator("blockquote").click()
-        page.keyboard.type(stray)
-        page.keyboard.press("Escape")
-        no_dialog(page)
+    stop_the_clock(page)
+    for view in ("Playbook", "Review"):
+        page.get_by_role("link", name=view).click()
+        for stray in (
+            "r\n",
+            "r ",
+            "r\t\n",
+            "wrong order\t\n",
+            "check with legal",
+            "c u",
+            "/cancel",
+        ):
+            reading(page, lesson["text"])
+            page.locator("blockquote").click()
+            page.keyboard.type(stray)
+            page.keyboard.press("Escape")
+            no_dialog(page)
+            expect(page.locator(".pending")).to_have_count(0)
+    wait_out(page)
     assert sent == []
 
 
-def test_a_reviewer_is_told_that_another_confirmed_it_again_and_keeps_the_note(page, stack, tenant):
-    lesson = contradicted(stack, tenant)
+def test_a_decision_waits_can_be_cancelled_and_is_sent_from_any_view(page, stack, tenant):
+    remember_errands(stack, tenant, range(3))
+    sent = decisions_sent(page)
     sign_in(page, "queue", tenant)
-    reading(page, lesson["text"])
+    stop_the_clock(page)
+    page.get_by_label("Note").fill("Checked.")
+    page.get_by_role("button", name="Confirm", exact=True).click()
+    reading(page, "Mind shelf 1.")
+    page.clock.fast_forward(DELAY - 100)
+    page.keyboard.press("z")
+    reading(page, "Mind shelf 0.")
+    expect(page.get_by_label("Note")).to_have_value("Checked.")
+    wait_out(page)
+    assert sent == []
+
+    page.keyboard.press("c")
+    reading(page, "Mind shelf 1.")
+    page.get_by_label("Note").fill("Half a")
+    wait_out(page)
+    expect(rows(page)).to_have_count(2)
+    page.keyboard.type(" thought.")  # The list has changed beside it.
+    expect(page.get_by_label("Note")).to_have_value("Half a thought.")
+
+    page.get_by_role("button", name="Confirm", exact=True).click()
+    page.get_by_role("link", name="Feed").click()
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_label("Token")).to_be_visible()
+    assert [one["note"] for one in sent] == ["Checked.", "Half a thought."]
+    assert stack.get("/api/review-queue", tenant)["lessons_total"] == 1
+
+
+def test_a_reviewer_is_told_that_another_confirmed_it_and_keeps_the_note(page, stack, tenant):
+    lesson = remember(stack, tenant, "returns", "Refund opened boxes.")
+    sign_in(page, "queue", tenant)
     page.get_by_label("Note").fill("Against the new policy.")
     review(stack, tenant, lesson, "confirm")
-    retire(page)
+    decide(page, "Retire")
     expect(page.get_by_role("alert")).to_contain_text("nothing was saved. Confirmed by owner")
-    expect(page.locator(".against")).to_contain_text("confirmed again since")
+    page.get_by_role("alert").get_by_role("link", name=lesson["text"]).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("clerk")
     expect(page.get_by_label("Note")).to_have_value("Against the new policy.")
     assert stored(stack, tenant, lesson)["review"] == "confirmed"
 
-    retire(page)
-    reading(page, "Never refund opened boxes.")
-    assert stored(stack, tenant, lesson)["history"][0]["note"] == "Against the new policy."
+    page.get_by_role("button", name="Dismiss").click()
+    decide(page, "Save note")
+    expect(page.locator(".timeline")).to_contain_text("Against the new policy.")
+    expect(page.get_by_role("button", name="Save note")).to_be_disabled()
 
 
 def test_a_draft_outlasts_the_page_and_a_retirement_by_someone_else(page, stack, tenant):
@@ -132,9 +185,9 @@ def test_a_draft_outlasts_the_page_and_a_retirement_by_someone_else(page, stack,
     expect(page.get_by_label("Note")).to_have_value("Checked.")
 
     review(stack, tenant, lesson, "retire")
-    page.get_by_role("button", name="Confirm", exact=True).click()
-    told = re.compile("nothing was saved.*Retired for good.*not saved: Checked")
-    expect(page.locator(".decide")).to_contain_text(told)
+    decide(page)
+    expect(page.get_by_role("alert")).to_contain_text("nothing was saved")
+    expect(page.locator(".decide")).to_contain_text(re.compile("for good.*not saved: Checked"))
     expect(page.get_by_role("button", name="Confirm", exact=True)).to_have_count(0)
     page.get_by_role("button", name="Sign out").click()
     assert page.evaluate("sessionStorage.length") == 0
@@ -148,7 +201,7 @@ def test_a_note_is_shown_as_it_will_be_stored(page, stack, tenant):
     note.fill("Agreed on 3 March 2026, see order A-48213.")
     masked = "Agreed on [date], see order [reference]."
     expect(note).to_have_accessible_description(f"It will be stored masked, as: {masked}")
-    page.get_by_role("button", name="Confirm", exact=True).click()
+    decide(page)
     expect(page.get_by_text("Nothing to review")).to_be_visible()
     assert stored(stack, tenant, lesson)["history"][0]["note"] == masked
 
@@ -164,7 +217,7 @@ def test_a_save_that_went_through_is_shown_as_saved(page, stack, tenant, then):
         getattr(route, then)()
 
     page.route(f"**/lessons/{lesson['id']}", drop, times=1)
-    page.get_by_role("button", name="Confirm", exact=True).click()
+    decide(page)
     expect(page.get_by_text("Nothing to review")).to_be_visible()
     assert [one["what"] for one in stored(stack, tenant, lesson)["history"]] == [
         "confirmed",
@@ -177,19 +230,19 @@ def test_a_save_that_did_not_go_through_or_may_not_have_says_which(page, stack, 
     sign_in(page, "queue", tenant)
     reading(page, lesson["text"])
     page.route(f"**/lessons/{lesson['id']}", lambda route: route.abort(), times=1)
-    page.keyboard.press("c")
+    decide(page)
     expect(page.get_by_role("alert")).to_contain_text("This was not saved")
-    page.context.set_offline(True)
-    page.keyboard.press("c")
+    page.get_by_role("button", name="Dismiss").click()
+    page.route(f"**/lessons/{lesson['id']}", lambda route: route.abort(), times=2)
+    decide(page)
     expect(page.get_by_role("alert")).to_contain_text("may or may not have been saved")
-    page.context.set_offline(False)
-    page.keyboard.press("c")
+    page.unroute_all()
+    decide(page)
     expect(page.get_by_text("Nothing to review")).to_be_visible()
 
 
 def test_the_place_in_a_list_is_kept_through_a_decision_and_back(page, stack, tenant):
-    for number in range(20):
-        remember(stack, tenant, f"errand {number:02}", f"Mind shelf {number}.")
+    remember_errands(stack, tenant, range(20))
     sign_in(page, "lessons", tenant, agent="clerk")
 
     def open_row(number):
@@ -201,7 +254,7 @@ def test_the_place_in_a_list_is_kept_through_a_decision_and_back(page, stack, te
         return row, pytest.approx(place, abs=2)
 
     row, place = open_row(14)
-    page.keyboard.press("c")
+    decide(page)
     expect(row).to_contain_text("Confirmed")
     settle(page)
     assert row.bounding_box()["y"] == place
@@ -211,7 +264,7 @@ def test_the_place_in_a_list_is_kept_through_a_decision_and_back(page, stack, te
     all_lessons.click()
     for number, back in ((15, page.go_back), (11, all_lessons.click)):
         row, place = open_row(number)
-        page.get_by_role("button", name="Confirm", exact=True).click()
+        decide(page)
         expect(page.locator(".detail header")).to_contain_text("Confirmed")
         back()
         expect(row).to_be_in_viewport()
@@ -245,6 +298,7 @@ def test_no_key_decides_on_a_lesson_that_is_not_on_show(page, stack, tenant):
     reading(page, slow["text"])
     page.keyboard.down("c")  # The key is still held.
     page.get_by_role("button", name="All lessons").click()
+    wait_out(page)
     expect(rows(page)).to_have_count(2)
     assert len(sent) == 1
     assert stored(stack, tenant, first)["review"] == "confirmed"

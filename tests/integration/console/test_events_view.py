@@ -1,5 +1,6 @@
 """Finding an event in the console, and having it judged again."""
 
+import json
 import re
 
 from aiokafka import AIOKafkaProducer
@@ -13,6 +14,14 @@ from tests.support.stack import until, wait_for
 def run(tenant, id, agent="clerk", **fields):
     own = {"id": id, "tenant": tenant, "agent": agent, "responsibility": "lost parcel"}
     return {"type": "run-result", "output": "worked: lost parcel"} | own | fields
+
+
+def send_raw(stack, topic, value):
+    async def send():
+        async with AIOKafkaProducer(bootstrap_servers=stack.settings.kafka_bootstrap) as producer:
+            await producer.send_and_wait(topic, value)
+
+    wait_for(send())
 
 
 def listed(page):
@@ -29,12 +38,7 @@ def test_failed_and_deferred_events_show_their_cause_place_and_advice(page, stac
     failed, deferred = stack.publish(
         run(tenant, "1", output="garbled"), run(tenant, "2", "locked_out")
     )
-
-    async def send_unreadable():
-        async with AIOKafkaProducer(bootstrap_servers=stack.settings.kafka_bootstrap) as producer:
-            await producer.send_and_wait(failed["topic"], b"{not json")
-
-    wait_for(send_unreadable())
+    send_raw(stack, failed["topic"], b"{not json")
     until(lambda: stack.get("/api/events", reason="unreadable")["total"])
     sign_in(page, "events", tenant)
     expect(listed(page)).to_contain_text(["Unreadable", failed["cause"]])
@@ -73,6 +77,18 @@ def test_an_id_leads_to_the_verdict_its_feedback_the_lesson_and_the_agent(page, 
     page.go_back()
     verdict.get_by_role("link", name="clerk").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("clerk")
+
+
+def test_an_event_with_a_wrong_field_is_found_by_its_id_until_it_is_mended(page, stack, tenant):
+    (sound,) = stack.publish(run(tenant, "1"))
+    send_raw(stack, sound["topic"], json.dumps(run(tenant, "2", status="splendid")).encode())
+    until(lambda: stack.get("/api/events/summary", tenant)["failed"])
+    sign_in(page, "events", tenant, only="tenant", id="2")
+    expect(page.locator("main section")).to_contain_text(re.compile("Failed.*clerk.*status"))
+    stack.publish(run(tenant, "2"))
+    until(lambda: stack.get("/api/events/summary", tenant)["filed"] == 2)
+    page.get_by_role("link", name="Clear filters").click()
+    expect(page.get_by_role("link", name="Failed 0")).to_be_visible()
 
 
 def test_each_filter_narrows_the_list_and_a_reload_keeps_it(page, stack, tenant):

@@ -8,8 +8,11 @@ from playwright.sync_api import expect
 from tests.support import shop
 from tests.support.console import (
     address,
+    decide,
     reading,
+    recalled,
     remember,
+    remember_errands,
     review,
     rows,
     sign_in,
@@ -35,7 +38,7 @@ def test_the_playbook_shows_each_kinds_lessons_their_use_and_what_replaced_what(
     (given,) = (one["given"] for one in playbook["lessons"] if one["text"] == shop.REFUND)
     legend = [f"{outcome.capitalize()} {runs}" for outcome, runs in given.items()]
     assert sorted(
-        page.locator(".legend").filter(has_text="Worked").inner_text().split("\n")
+        page.locator("section", has_text="Given to").locator(".legend").inner_text().split("\n")
     ) == sorted(legend)
 
     old = rows(page).filter(has_text=shop.SLOW_REFUND)
@@ -71,17 +74,20 @@ def test_a_long_history_does_not_hide_a_contradiction_and_each_standing_has_a_fi
         "Replaced": rival["text"],
         "Archived": oldest["text"],
     }.items():
-        page.get_by_label("Standing").select_option(standing)
+        page.get_by_label("Status").select_option(standing)
         reading(page, text)
         expect(rows(page)).to_contain_text([standing])
         expect(rows(page)).to_have_count(1)
         expect(page.locator(".detail header")).to_contain_text(standing)
 
+    decide(page)
+    expect(page.locator(".detail header .badge")).to_have_text(["Confirmed"])
+    assert oldest["text"] in recalled(stack, tenant, "stock")
+
 
 def test_lessons_are_paged_searched_and_filtered_and_a_reload_keeps_the_place(page, stack, tenant):
     remember(stack, tenant, "chargeback", "Send the bank proof of delivery.", outcome="failed")
-    for number in range(26):
-        remember(stack, tenant, f"errand {number:02}", f"Mind shelf {number}.")
+    remember_errands(stack, tenant, range(26))
     sign_in(page, "lessons", tenant, agent="clerk")
     expect(page.locator(".pager")).to_contain_text("1–25 of 27")
     page.keyboard.press("]")
@@ -93,10 +99,14 @@ def test_lessons_are_paged_searched_and_filtered_and_a_reload_keeps_the_place(pa
     reading(page, "Mind shelf 23.")
 
     page.keyboard.press("/")
-    page.keyboard.type("chargeback")
+    page.keyboard.type("deliv")
     reading(page, "Send the bank proof of delivery.")
     expect(rows(page)).to_have_count(1)
     page.get_by_label("Standing").select_option("Retired")
+    expect(page.get_by_text("The search alone finds 1 lesson.")).to_be_visible()
+    page.get_by_role("link", name="Clear the filters").click()
+    reading(page, "Send the bank proof of delivery.")
+    page.get_by_label("Search lessons").fill("zebra")
     page.get_by_role("link", name="Clear the search and filters").click()
     expect(rows(page)).to_have_count(25)
     page.get_by_label("Outcome", exact=True).select_option("Failed")
@@ -106,7 +116,7 @@ def test_lessons_are_paged_searched_and_filtered_and_a_reload_keeps_the_place(pa
 def test_a_trial_recall_shows_the_prompt_that_the_agent_gets(page, stack):
     question = {"query": "My lamp came broken, photo attached.", "kind": "damaged item refund"}
     path, headers = "/api/agents/support_agent/experience/recall", {"X-Tenant": shop.TENANT}
-    recalled = stack.http.post(path, json=question, headers=headers).json()
+    given = stack.http.post(path, json=question, headers=headers).json()
     sign_in(page, "lessons", agent="support_agent")
     page.get_by_role("link", name="Try a recall").click()
     page.get_by_label("The work at hand").fill("zebra")
@@ -116,12 +126,31 @@ def test_a_trial_recall_shows_the_prompt_that_the_agent_gets(page, stack):
     page.get_by_label("The work at hand").fill(question["query"])
     page.get_by_label("Kind").fill(question["kind"])
     page.keyboard.press("Enter")
-    assert page.locator("pre").text_content() == recalled["prompt"]
-    expect(page.locator(".row .lesson")).to_have_text([one["text"] for one in recalled["lessons"]])
+    assert page.locator("pre").text_content() == given["prompt"]
+    expect(page.locator(".row .lesson")).to_have_text([one["text"] for one in given["lessons"]])
     page.get_by_role("link", name=shop.REFUND).click()
     reading(page, shop.REFUND)
     page.go_back()
-    assert page.locator("pre").text_content() == recalled["prompt"]
+    assert page.locator("pre").text_content() == given["prompt"]
+
+
+def test_an_empty_recall_or_playbook_gives_its_true_reason(page, stack, tenant):
+    remember(stack, tenant, "returns", "Ask for the receipt.")
+    sign_in(page, "recall", tenant, agent="clerk", query="receipt", min_review="confirmed")
+    expect(page.locator(".state")).to_contain_text("There are relevant lessons")
+    for view in ("lessons", "record", "recall", "queue", "feed"):
+        page.goto(address(view, tenant, agent="clerc", query="receipt"))
+        expect(page.locator(".state")).to_contain_text("did you mean clerk?")
+
+
+def test_the_playbook_is_downloaded_even_for_an_agent_named_like_a_folder(page, stack, tenant):
+    remember(stack, tenant, "returns", "Ask for the receipt.", agent=" ..")
+    sign_in(page, "lessons", tenant, agent="..")
+    reading(page, "Ask for the receipt.")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert download.value.suggested_filename.endswith("playbook.md")
+    assert "Ask for the receipt." in download.value.path().read_text()
 
 
 def test_feedback_shows_on_the_work_that_it_is_about(page, stack, tenant):

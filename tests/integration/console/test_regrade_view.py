@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from tests.support import shop
 from tests.support.browser import watched_page
-from tests.support.console import enter, reading, remember, sign_in
+from tests.support.console import enter, reading, recalled, remember, review, sign_in
+from tests.support.model import Http, default_script
 from tests.support.stack import OWNER
 
 
@@ -44,30 +45,50 @@ def test_a_preview_changes_nothing_and_its_address_opens_it_anywhere(browser, pa
     assert sum(call.schema == "regrade_verdict" for call in stack.model.calls) == calls
 
 
-def test_an_open_report_names_a_replacement_and_says_when_it_is_out_of_date(page, stack, tenant):
+def test_a_preview_says_when_it_is_out_of_date_and_is_applied_as_shown(page, stack, tenant):
     old, new = "Send returns to the old depot.", "Returns now go to the harbour."
+    other = remember(stack, tenant, "stock", "Count twice.")
     for lesson in (old, new):
         remember(stack, tenant, "returns", lesson)
     script = stack.model.script
 
     def replacing(call):
-        verdict = script(call)
-        if call.schema == "regrade_verdict" and old in call.lessons:
+        verdict = default_script(call)
+        if old in call.lessons:
             into = call.lessons.index(new) + 1
             verdict["decisions"][call.lessons.index(old)] |= {"action": "replace", "into": into}
         return verdict
 
     stack.model.script = replacing
-    page.clock.install()
     try:
         preview(page)
     finally:
         stack.model.script = script
     expect(actions(page, tenant).first).to_contain_text(f"Replace{old}By{new}")
-    expect(page.locator(".outdated")).to_be_hidden()
 
-    remember(stack, tenant, "returns", "Weigh each return.")
-    page.clock.fast_forward("01:00")
-    expect(page.locator(".outdated")).to_contain_text("Preview it again")
+    remember(stack, tenant, "refunds", "Pay back to the card.")
     page.get_by_role("link", name="All reports").click()
-    expect(page.locator("tbody tr").first).to_contain_text(re.compile("owner.*Out of date"))
+    expect(page.locator("tbody tr").first).to_contain_text(re.compile("owner.*Done"))
+    page.go_back()
+    expect(page.get_by_text("Would retire")).to_be_visible()
+    review(stack, tenant, other, "confirm")
+    page.clock.fast_forward("01:00")
+    expect(page.locator(".warning")).to_contain_text("Preview it again")
+
+    calls = stack.model.count
+    page.get_by_role("button", name="Apply as shown").click()
+    page.get_by_role("dialog").get_by_role("button", name="Apply").click()
+    expect(page.locator(".figures")).to_contain_text("Replaced1")
+    assert recalled(stack, tenant, "returns") == {new}
+    assert stack.model.count == calls
+
+
+def test_a_preview_whose_every_call_is_refused_has_failed(page, stack):
+    script, stack.model.script = stack.model.script, lambda _: Http(400, body={"error": "no"})
+    try:
+        sign_in(page, "regrade")
+        page.get_by_role("button", name="Preview a regrade").click()
+        expect(page.get_by_role("alert")).to_contain_text("The regrade failed")
+    finally:
+        stack.model.script = script
+    expect(page.get_by_role("button", name="Apply as shown")).to_have_count(0)

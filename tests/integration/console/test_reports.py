@@ -67,6 +67,18 @@ def test_one_range_holds_for_the_tiles_and_the_chart_and_rounding_hides_no_failu
     expect(page.get_by_role("link", name="Ask for the receipt.")).to_have_count(0)
 
 
+def test_the_track_record_has_the_weekly_share_and_compares_versions(page):
+    sign_in(page, "record", agent="returns_agent", kind="return label")
+    dots = page.get_by_role("img", name="Share that worked").locator("circle")
+    expect(dots).to_contain_text(["100% of 8 worked", "11% of 9 worked"])
+    versions = page.get_by_role("group", name="Versions").locator("tbody tr")
+    expect(versions.filter(has_text="2.3").locator(".number")).to_contain_text(["8", "100%"])
+    newer = versions.filter(has_text="2.4")
+    expect(newer.locator(".number")).to_contain_text(["10", "20%", "−80.0"])
+    newer.get_by_role("link", name="Undo").click()
+    expect(page.get_by_role("group", name="Changes")).to_contain_text(shop.LABEL)
+
+
 def test_the_holdout_card_advises_by_what_the_roster_says(page, stack, tenant):
     advice = {
         "clerk": "Set holdout: 0.1 for this agent",
@@ -91,13 +103,25 @@ def test_only_an_agent_that_can_learn_is_shown_as_learning(page, stack, tenant):
     stack.publish(
         *(work(tenant, agent, agent=agent) for agent in ("clerk", "forgetful", "locked_out")),
         work(tenant, "no kind", kind=None, agent="drifter"),
+        work(tenant, "once", agent="garbler"),
         reply | {"agent": "unheard"},
     )
+    stack.publish(*(work(tenant, str(n), agent="garbler", output="garbled") for n in range(20)))
     sign_in(page, "agents", tenant)
-    states = ["Learning", "Nothing filed", "Experience off", "Model unavailable", "No judge"]
+    states = [
+        "Learning",
+        "Nothing filed",
+        "Experience off",
+        "Events fail",
+        "Model unavailable",
+        "No judge",
+    ]
     expect(page.locator("tbody .badge")).to_have_text(states)
     page.get_by_role("link", name="See what became of its events").click()
     expect(page.locator("tbody tr")).to_contain_text(["No kind"])
+    page.go_back()
+    page.get_by_role("link", name="Its last 20 events all failed").click()
+    expect(page.locator("tbody tr")).to_have_count(20)
 
 
 def test_the_feed_folds_repeats_and_filters_by_agent(page, stack):

@@ -1,6 +1,6 @@
 """What holds for every view.
 
-With SEASONED_TEST_SCREENSHOTS=DIR, each view is saved there. docs/console.png is lesson-1280.png.
+With SEASONED_TEST_SCREENSHOTS=DIR, each view is saved there. docs/console.png is queue-1280.png.
 """
 
 import os
@@ -14,6 +14,7 @@ from seasoned.store import tokens
 from tests.support import shop
 from tests.support.console import (
     address,
+    decide,
     enter,
     in_database,
     reading,
@@ -30,15 +31,19 @@ MARKUP = '<img src="x" onerror="document.title=1"><script>alert(1)</script><b>bo
 def test_every_view_shows_its_data_and_fits_a_wide_and_a_narrow_window(page, stack):
     sign_in(page, "queue")
     agent = {"agent": "support_agent"}
-    (refund,) = stack.get("/api/review-queue", shop.TENANT, limit=1)["lessons"]
+    (refund,) = stack.get("/api/review-queue", shop.TENANT, limit=1, **agent)["lessons"]
+    (new,) = stack.get("/api/review-queue", shop.TENANT, query=shop.NEW_WINDOW)["lessons"]
     lesson = {"kind": refund["kind"], "lesson": refund["id"]}
     views = {
-        "queue": (address("queue"), shop.REFUND),
+        "queue": (address("queue"), shop.NO_ORDER),
+        "conflict": (address("queue", of=new["agent"], lesson=new["id"]), "Both hold"),
         "agents": (address("agents"), "shipping_agent"),
         "lessons": (address("lessons", **agent), shop.ADDRESS),
         "lesson": (address("lessons", **agent, **lesson), shop.MARKETPLACE_CASE),
         "recall": (address("recall", **agent, kind="damaged item refund"), "The exact prompt"),
         "record": (address("record", **agent), "Outcomes by week"),
+        "teach": (address("teach", **agent), "Teach a rule"),
+        "undo": (address("undo", agent="returns_agent", version="2.4"), shop.LABEL),
         "feed": (address("feed"), shop.INSTEAD),
         "events": (address("events", state="filed"), "ticket-closed"),
         "spend": (address("spend"), "llama3.3"),
@@ -79,7 +84,7 @@ def test_only_an_operator_or_the_owner_gets_in_and_a_revoked_token_is_signed_out
     expect(page.get_by_role("alert")).to_contain_text("an agent's token")
 
     enter(page, f" {operator} ")
-    reading(page, shop.REFUND)
+    reading(page, shop.LABEL)
     expect(page.locator(".account")).to_contain_text("returns-desk in northwind")
     expect(page.get_by_label("Tenant")).to_have_count(0)
     expect(page.get_by_role("link", name="Regrade")).to_have_count(0)
@@ -88,7 +93,7 @@ def test_only_an_operator_or_the_owner_gets_in_and_a_revoked_token_is_signed_out
     in_database(stack, tokens.revoke, "returns-desk")
     page.keyboard.press("3")
     expect(page.get_by_role("alert")).to_contain_text("no longer valid")
-    expect(page.get_by_text(shop.REFUND)).to_have_count(0)
+    expect(page.get_by_text(shop.LABEL)).to_have_count(0)
 
 
 def test_the_owner_picks_a_tenant_which_a_reload_keeps_until_signing_out(page, stack):
@@ -114,7 +119,7 @@ def test_markup_is_shown_as_text_in_every_view(page, stack):
     expect(page.locator(".cases li")).to_have_text(MARKUP)
     made_by_text = page.locator("main :is(img, script, b, i, s, u), .top u")
     page.get_by_label("Note").fill(f"<b>note</b> {MARKUP}")
-    page.get_by_role("button", name="Confirm", exact=True).click()
+    decide(page)
     expect(page.get_by_text("Nothing to review")).to_be_visible()
 
     for link, text in (
@@ -155,7 +160,7 @@ def test_the_console_works_behind_a_proxy_that_strips_a_prefix(page):
     )
     page.goto("/tools" + address("queue"))
     enter(page, OWNER)
-    reading(page, shop.REFUND)
+    reading(page, shop.LABEL)
     page.get_by_role("link", name="API").click()
     expect(page.locator("main")).to_contain_text("/api/review-queue")
     assert page.url.endswith("/tools/docs")
@@ -184,10 +189,43 @@ def test_each_view_says_so_when_it_has_nothing_to_show(page, tenant):
         "spend": "Nothing spent",
         "constructor": "There is no such page",
     }.items():
-        page.goto(address(view, tenant, agent="nobody", only="tenant", offset=75, days="x"))
+        page.goto(address(view, tenant, agent="support_agent", only="tenant", offset=75, days="x"))
         expect(page.get_by_role("heading", name=title)).to_be_visible()
     page.get_by_role("link", name="Feed").click()
     expect(page.get_by_role("heading", name="Nothing learned yet")).to_be_visible()
+
+
+def test_a_wrong_value_in_a_filter_gets_a_message_beside_its_field(page):
+    sign_in(page, "events")
+    for view, wrong, label, message in (
+        ("events", {"agent": "a" * 300}, "Agent", "200 characters"),
+        ("events", {"reason": "gone"}, "Reason", "not one of the choices"),
+        ("events", {"since": "2026-02-01", "until": "2026-01-01"}, "Before", "after the start"),
+        ("spend", {"since": "soon"}, "First day", "date"),
+        ("undo", {"agent": "support_agent", "token": "t" * 300}, "Name of the token", "200 char"),
+        ("queue", {"needs": "love"}, "Reason", "not one of the choices"),
+    ):
+        page.goto(address(view, **wrong))
+        field = page.get_by_label(label, exact=True)
+        expect(page.locator("label", has=field).get_by_role("alert")).to_contain_text(message)
+        expect(field).to_have_attribute("aria-invalid", "true")
+    field.select_option("Held")
+    expect(rows(page)).to_have_count(2)
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_back_keeps_the_page_and_the_search(page, stack, tenant):
+    memory = {"type": "remember", "tenant": tenant, "kind": "returns", "outcome": "worked"}
+    names = [f"desk {n:02}" for n in range(52)]
+    stack.publish(*(memory | {"id": name, "agent": name} for name in ["clerk", *names]))
+    sign_in(page, "agents", tenant)
+    page.get_by_label("Find an agent").fill("desk")
+    page.get_by_role("button", name="Next page").click()
+    page.get_by_role("link", name="desk 51").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("desk 51")
+    page.go_back()
+    expect(page.locator(".pager")).to_contain_text("51–52 of 52")
+    expect(page.get_by_label("Find an agent")).to_have_value("desk")
 
 
 def test_a_view_shows_that_it_is_loading_and_why_it_could_not(page, stack, tenant):
@@ -196,7 +234,7 @@ def test_a_view_shows_that_it_is_loading_and_why_it_could_not(page, stack, tenan
     expect(page.get_by_role("alert")).to_contain_text("no such lesson")
 
     held = []
-    page.route("**/api/review-queue?*", lambda route: held.append(route), times=1)
+    page.route("**/api/review-queue?limit=125*", lambda route: held.append(route), times=1)
     page.keyboard.press("1")
     expect(page.locator(".skeleton")).to_be_visible()
     until(lambda: page.title() and held)[0].abort()

@@ -2,16 +2,20 @@
 
 import { h } from "./lib/dom.js";
 import { ask } from "./lib/parts.js";
+import { cancelTyped } from "./review/pending.js";
 
 const OFF = "seasoned.keys-off";
 const MAY_REPEAT = ["j", "k"];
-const SHORTCUT = /^[jkcrn/[\]1-6?]$/;
+const SHORTCUT = /^[jkcrnxz/[\]1-6?]$/;
+const FIELDS = "input:not([type=checkbox]), select, textarea";
 const TYPING_PAUSE = 1500;
 const KEYS = [
   ["j k", "Next and previous lesson"],
   ["c", "Confirm the lesson on show"],
   ["r", "Ask to retire it; Shift+Tab and Enter say yes"],
   ["n", "Write a note to go with the decision"],
+  ["x", "Select it, to decide on several at once"],
+  ["z", "Cancel the latest decision, until it is sent"],
   ["/", "Search"],
   ["Esc", "Leave a field, or close a dialog"],
   ["[ ]", "Previous and next page"],
@@ -30,7 +34,7 @@ export function endTyping() {
 }
 
 export function onKey(event) {
-  const inField = event.target.matches("input, select, textarea");
+  const inField = event.target.matches(FIELDS);
   // Some layouts need AltGr, which some systems report as Control with Alt, to type a bracket.
   const chord =
     (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
@@ -38,6 +42,7 @@ export function onKey(event) {
   if (event.key === "Escape") endTyping();
   const typing = inField || !SHORTCUT.test(event.key) || event.timeStamp - typedAt < TYPING_PAUSE;
   if (typing && event.key?.length === 1) typedAt = event.timeStamp;
+  if (typing && !inField && /^\S$/u.test(event.key)) cancelTyped();
   if (document.querySelector("dialog[open]")) return;
   if (inField && event.key === "Escape") {
     event.preventDefault(); // A search field would empty itself.
@@ -49,7 +54,7 @@ export function onKey(event) {
   const control = [...named].find(usable);
   if (!control) return;
   event.preventDefault();
-  if (control.matches("input, textarea")) control.focus();
+  if (control.matches(FIELDS)) control.focus();
   else control.click();
 }
 

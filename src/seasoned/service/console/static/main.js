@@ -6,6 +6,7 @@ import { fill, h } from "./lib/dom.js";
 import { arrive, remember } from "./lib/place.js";
 import { current, link, note } from "./lib/route.js";
 import { empty, load, toast } from "./lib/states.js";
+import { clearDecisions, sendPending } from "./review/pending.js";
 import { countWaiting, showWaiting, topBar } from "./shell.js";
 import { identify, signInForm } from "./signin.js";
 import { agents } from "./views/agents.js";
@@ -17,11 +18,13 @@ import { recall } from "./views/recall.js";
 import { record } from "./views/record.js";
 import { regrade } from "./views/regrade.js";
 import { spend } from "./views/spend.js";
+import { teach } from "./views/teach.js";
+import { undo } from "./views/undo.js";
 
 const TOKEN = "seasoned.token";
 const REFUSED = "Your token is no longer valid. Sign in again.";
 const VIEWS = new Map(Object.entries({ queue, agents, feed, events, spend, regrade }));
-const AGENT_VIEWS = new Map(Object.entries({ lessons, recall, record }));
+const AGENT_VIEWS = new Map(Object.entries({ lessons, recall, record, teach, undo }));
 
 const app = document.getElementById("app");
 let session = null;
@@ -53,6 +56,7 @@ function signOut(reason) {
     if (key.startsWith("seasoned.")) sessionStorage.removeItem(key);
   }
   showWaiting(0);
+  clearDecisions();
   document.title = "Sign in · Seasoned";
   fill(app, signInForm(reason, signIn));
 }
@@ -82,18 +86,20 @@ function draw() {
   const main = h("main", (ofAgent || VIEWS.get(view) || missing)(context));
   fill(
     app,
-    topBar(context, section, () => signOut()),
+    topBar(context, section, async () => (await sendPending()) && signOut()),
     main,
   );
   const title = main.querySelector("h1");
   title?.focus();
   document.title = title ? `${title.textContent} · Seasoned` : "Seasoned";
-  if (view !== "queue") countWaiting(api, main);
+  session.recount = () => countWaiting(api, main);
+  session.recount();
 }
 
 history.scrollRestoration = "manual";
 addEventListener("scroll", remember, { capture: true });
 addEventListener("hashchange", draw);
+addEventListener("decision", ({ detail }) => detail.sending && session?.recount());
 addEventListener("keydown", onKey);
 addEventListener("pointerdown", endTyping);
 start();

@@ -14,7 +14,9 @@ export class Problem extends Error {
 // A header is a string of bytes.
 const utf8 = (text) => String.fromCharCode(...new TextEncoder().encode(text));
 
-export async function request(path, { token, tenant, params = {}, method, body, prefer } = {}) {
+/** Resolves to the answer's JSON, or with `asFile` to its bytes. */
+export async function request(path, options = {}) {
+  const { token, tenant, params = {}, method, body, prefer, asFile } = options;
   const headers = {
     ...(token && { Authorization: `Bearer ${utf8(token)}` }),
     ...(tenant && { "X-Tenant": utf8(tenant) }),
@@ -30,6 +32,7 @@ export async function request(path, { token, tenant, params = {}, method, body, 
   }).catch(() => {
     throw new Problem(0, "The service does not answer.");
   });
+  if (response.ok && asFile) return response.blob();
   // A proxy in between may answer with a page of its own.
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
@@ -45,7 +48,8 @@ export function client(token, tenant, onRefused) {
     });
 }
 
+// A browser resolves "." and ".." in a path however they are escaped. A name loses leading spaces.
 export const agentPath = (agent, ...rest) =>
-  ["agents", agent, ...rest].map(encodeURIComponent).join("/");
+  ["agents", agent.replace(/^\.\.?$/, " $&"), ...rest].map(encodeURIComponent).join("/");
 
 export const lessonPath = (agent, id) => agentPath(agent, "lessons", id);

@@ -1,7 +1,7 @@
 // Charts as SVG. Widths are percentages, so a chart fits any window and its text keeps its size.
 
 import { h, svg } from "./dom.js";
-import { day, number, sum, words } from "./format.js";
+import { day, number, percent, sum, words } from "./format.js";
 import { OUTCOMES, outcome } from "./parts.js";
 
 export const WEEK = 7 * 86400e3;
@@ -82,6 +82,11 @@ function gridStep(most) {
   return [1, 2, 5, 10].map((times) => times * power).find((step) => step * 4 >= most);
 }
 
+const gridLine = (y, label) => [
+  svg("line.grid", { x1: 0, x2: "100%", y1: y, y2: y }),
+  svg("text", { x: -8, y: y + 4, "text-anchor": "end" }, label),
+];
+
 export function weeklyChart(weeks) {
   const most = Math.max(1, ...weeks.map(({ seen }) => seen));
   const step = gridStep(most);
@@ -91,10 +96,7 @@ export function weeklyChart(weeks) {
   // A date is a third of a phone's chart wide.
   const labelled = (n) => n % Math.ceil(weeks.length / 3) === 0 && n / weeks.length < 0.75;
 
-  const grid = Array.from({ length: lines + 1 }, (_, n) => n * step).map((value) => [
-    svg("line.grid", { x1: 0, x2: "100%", y1: y(value), y2: y(value) }),
-    svg("text", { x: -8, y: y(value) + 4, "text-anchor": "end" }, number(value)),
-  ]);
+  const grid = Array.from({ length: lines + 1 }, (_, n) => gridLine(y(n * step), number(n * step)));
   const column = (week, n) =>
     svg(
       "g.week",
@@ -115,6 +117,31 @@ export function weeklyChart(weeks) {
     );
   const height = PLOT.top + PLOT.height + PLOT.below;
   return h("div.plot", picture("svg.chart", "Outcomes by week", height, grid, weeks.map(column)));
+}
+
+/** The share that worked, above the same weeks as in `weeklyChart`. */
+export function shareChart(weeks) {
+  const height = PLOT.height / 2;
+  const y = (share) => PLOT.top + height * (1 - share);
+  const points = weeks
+    .map((week, n) => ({ ...week, x: across((n + 0.5) / weeks.length) }))
+    .filter(({ seen }) => seen)
+    .map((week) => ({ ...week, share: week.outcomes.worked / week.seen }));
+  const lines = points
+    .slice(1)
+    .map(({ x, share }, n) =>
+      svg("line.trend", { x1: points[n].x, y1: y(points[n].share), x2: x, y2: y(share) }),
+    );
+  const dots = points.map(({ week, x, share, seen }) =>
+    svg(
+      "circle",
+      { "data-tone": "worked", cx: x, cy: y(share), r: 4 },
+      svg("title", `From ${day(week)}: ${percent(share)} of ${number(seen)} worked`),
+    ),
+  );
+  const grid = [0, 0.5, 1].map((share) => gridLine(y(share), percent(share)));
+  const label = "Share that worked, by week";
+  return h("div.plot", picture("svg.chart", label, height + 2 * PLOT.top, grid, lines, dots));
 }
 
 /** A difference and its interval, on an axis with zero in the middle. */

@@ -18,6 +18,16 @@ export function percent(share) {
   return whole === 0 && share > 0 ? "<1%" : `${whole}%`;
 }
 
+/** A difference of two shares, in percentage points with its sign. */
+export const points = (share) =>
+  (share * 100)
+    .toLocaleString("en", {
+      signDisplay: "exceptZero",
+      minimumFractionDigits: 1,
+      maximumFractionDigits: 1,
+    })
+    .replace("-", "−");
+
 export const day = (date) =>
   new Date(date).toLocaleDateString("en", { dateStyle: "medium", timeZone: "UTC" });
 

@@ -1,7 +1,8 @@
 // Small parts that several views share.
 
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { number, words } from "./format.js";
+import { current, note, offsetOf } from "./route.js";
 
 export const OUTCOMES = ["worked", "partial", "corrected", "failed"];
 
@@ -29,7 +30,7 @@ export const facts = (...items) =>
 export const terms = (pairs) =>
   h(
     "dl.terms",
-    pairs.map(([label, value]) => [h("dt", label), h("dd", value)]),
+    pairs.filter(Boolean).map(([label, value]) => [h("dt", label), h("dd", value)]),
   );
 
 /** The first few items, and the rest on request. */
@@ -64,6 +65,19 @@ export const keyed = (key, label, attributes, selector = "button") =>
     label,
     h("kbd", { "aria-hidden": "true" }, key),
   );
+
+/** A button that is off while its `work` is under way, and says so if that fails. */
+export function act(label, work, selector = "button.primary") {
+  const alert = h("p.problem.sentence", { role: "alert" });
+  async function onclick() {
+    button.disabled = true;
+    fill(alert);
+    await work().catch((error) => fill(alert, error.message));
+    button.disabled = false;
+  }
+  const button = h(selector, { onclick }, label);
+  return h("div.controls", button, alert);
+}
 
 /** `pairs` are each a value and its text. */
 export const options = (pairs, chosen) =>
@@ -121,17 +135,26 @@ export function pager({ offset, size, shown, total, more = offset + shown < tota
   );
 }
 
-/** Pages a list that is all here already. */
-export function paged(items, size, draw) {
+/** Pages a list that is all here already. The address keeps the page under `name`. */
+export function paged(items, size, draw, name = "from") {
   const region = h("div");
   const show = (offset) => {
+    note({ [name]: offset });
     const page = items.slice(offset, offset + size);
     const place = { offset, size, shown: page.length, total: items.length };
     region.replaceChildren(draw(page), items.length > size ? pager(place, show) : "");
   };
-  show(0);
+  const asked = offsetOf(current().params, name);
+  show(asked < items.length ? asked : 0);
   return region;
 }
+
+/** Ask before something is done. Cancel has the focus. */
+export const sure = (question, warning, yes) =>
+  ask(question, h("p", warning), [
+    h("button", { autofocus: true }, "Cancel"),
+    h("button.primary", { value: "yes" }, yes),
+  ]);
 
 /** Show a modal dialog. Resolves to the value of the button that closed it; "" for Escape. */
 export function ask(title, body, buttons) {

@@ -37,4 +37,5 @@ export function vary(changes) {
   return link(view, { ...params, ...changes });
 }
 
-export const offsetOf = (params) => Math.max(0, Number.parseInt(params.offset, 10) || 0);
+export const offsetOf = (params, name = "offset") =>
+  Math.max(0, Number.parseInt(params[name], 10) || 0);

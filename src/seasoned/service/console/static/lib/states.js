@@ -3,6 +3,7 @@
 import { fill, h } from "./dom.js";
 import { prose } from "./format.js";
 import { restore } from "./place.js";
+import { link } from "./route.js";
 
 const latest = new WeakMap();
 
@@ -20,19 +21,37 @@ export async function load(region, get, draw) {
     const data = await get();
     if (!wanted()) return false;
     busy(region, false);
+    markFields("");
     fill(region, draw(data));
     queueMicrotask(restore); // After any load that `draw` has queued.
     return true;
   } catch (error) {
     if (!wanted()) return false;
     busy(region, false);
-    fill(
-      region,
-      failure(error, () => load(region, get, draw)),
-    );
+    const marked = markFields(error.status === 422 ? error.message : "");
+    const retry = () => load(region, get, draw);
+    fill(region, marked ? empty("Check the marked field", "") : failure(error, retry));
     if (error.status === undefined) reportError(error);
     return false;
   }
+}
+
+/** Put each "name: message" of a refusal beside the field of that name. True if all have one. */
+function markFields(refusal) {
+  for (const old of document.querySelectorAll(".wrong")) {
+    Object.assign(old.previousSibling, { ariaInvalid: null, ariaDescribedByElements: null });
+    old.remove();
+  }
+  const marked = refusal.split(/; (?=[\w.]+: )/).map((part) => {
+    const [, name, message] = part.match(/^(\w+)[\w.]*: (.*)/s) ?? [];
+    const control = name && document.querySelector(`main [name="${name}"]`);
+    if (!control) return false;
+    const text = control.matches("select") ? "This is not one of the choices" : message;
+    const said = h("span.wrong.sentence", { role: "alert" }, text);
+    control.after(said);
+    return Object.assign(control, { ariaInvalid: "true", ariaDescribedByElements: [said] });
+  });
+  return marked.every(Boolean);
 }
 
 /** A new element that loads itself. */
@@ -42,7 +61,7 @@ export function loaded(get, draw) {
   return region;
 }
 
-export function busy(region, isBusy) {
+function busy(region, isBusy) {
   region.inert = isBusy;
   region.setAttribute("aria-busy", isBusy);
 }
@@ -56,6 +75,15 @@ const skeleton = () =>
 
 export const empty = (title, advice, action) =>
   h("div.state", h("h2", title), h("p", prose(advice)), action);
+
+/** `notice` is the service's, and names the agents that may have been meant. */
+export const unknownAgent = (notice) =>
+  h(
+    "div.state",
+    h("h2", "There is no such agent"),
+    h("p.sentence", notice),
+    h("a", { href: link("agents") }, "See all agents"),
+  );
 
 export const failure = (error, retry) =>
   h(

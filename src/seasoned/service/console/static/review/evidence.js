@@ -30,6 +30,7 @@ function contradiction(lesson, change) {
           feedback && eventLink(event.about, "Open the work"),
         ),
       ],
+      event.cause && ["Went wrong", lessonText(event.cause)],
       ["Case", event.case ? lessonText(event.case) : h("span.quiet", "Not kept")],
       ["Taught instead", taughtInstead(lesson, change)],
     ]),
@@ -50,6 +51,26 @@ export const workWithFeedback = (agent, { work, feedback }) =>
     work.case && lessonText(work.case),
     feedbackNote(agent, feedback),
   );
+
+/** Why the runs of these history entries went poorly: each cause once, the most frequent first. */
+export function causes(title, changes) {
+  const standing = changes.filter((one) => !one.superseded);
+  const events = standing.flatMap((one) => [one.event, one.feedback]).filter((one) => one?.cause);
+  const distinct = new Map(events.map((one) => [one.key, one])).values();
+  const groups = [...Map.groupBy(distinct, (one) => one.cause).values()];
+  const item = ([latest, ...others]) =>
+    h(
+      "li",
+      lessonText(latest.cause),
+      facts(
+        outcome(latest.outcome),
+        others.length > 0 && count(others.length + 1, "run"),
+        eventLink(latest.key, ago(latest.time)),
+      ),
+    );
+  groups.sort((a, b) => b.length - a.length);
+  return groups.length > 0 && h("section.causes", h("h3", title), few(groups, item));
+}
 
 export const contradictions = (lesson) =>
   h(

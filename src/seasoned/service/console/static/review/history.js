@@ -11,7 +11,12 @@ const TITLES = {
   contradicted: "Contradicted",
   blamed: "Blamed, with no effect",
   superseded: "Verdict replaced by a replay",
-  pardoned: "Blame withdrawn by a replay",
+  undone: "Withdrawn by an undo",
+  followed: "Followed by a run",
+  challenged: "Challenged by a newer lesson",
+  released: "No longer held",
+  reinstated: "No longer replaced",
+  restored: "Back from the archive",
 };
 const ROLES = { judge: "judged by ", regrade: "regrade by ", person: "by ", replay: "replay by " };
 
@@ -22,6 +27,15 @@ function title({ what, outcome, event }) {
 
 const author = ({ role, by }) =>
   by ? [ROLES[role] ?? "by ", name(by)] : role === "agent" && "in the agent's own words";
+
+/** Who made an entry, and how its event came in. */
+export const provenance = (change) => [
+  author(change),
+  change.proposed && "proposed through a tool",
+  change.event && change.token && ["sent by ", name(change.token)],
+  change.topic && ["topic ", name(change.topic)],
+  change.version && ["version ", name(change.version)],
+];
 
 export const changeInBrief = (change) => [
   title(change),
@@ -42,15 +56,17 @@ function entry(change, newer, { agent, id, text }) {
     h("strong", title(change)),
     " ",
     facts(
-      author(change),
+      ...provenance(change),
+      change.basis === "claimed" && "an outsider's word",
       ago(what === "filed" ? event.time : change.at),
       change.superseded && "since withdrawn",
       change.lesson_id && change.lesson_id !== id && "in a merged lesson",
       event && eventLink(event.key, "event"),
       event?.about && eventLink(event.about, "the work it is about"),
-      next && successor !== id && h("a", { href: next }, "what took its place"),
+      next && successor !== id && h("a", { href: next }, "the newer lesson"),
     ),
     showWords && h("p.quiet", lessonText(lesson)),
+    event?.cause && h("p.quiet", "Went wrong: ", name(event.cause)),
     change.feedback && feedbackNote(agent, change.feedback),
     change.note && h("p.note", lessonText(change.note)),
   );

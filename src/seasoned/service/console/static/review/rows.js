@@ -1,17 +1,37 @@
 // The rows of a list of lessons.
 
 import { h } from "../lib/dom.js";
-import { ago, number } from "../lib/format.js";
+import { ago, count, number } from "../lib/format.js";
 import { facts, kindName, lessonText, name } from "../lib/parts.js";
-import { isLive, standing, timesGiven } from "./standing.js";
+import { HOLDS, failure, isLive, standing, timesGiven } from "./standing.js";
 
-const counts = (lesson) => [`taught ${number(lesson.seen)}×`, timesGiven(lesson)];
+const counts = (lesson) => [
+  lesson.seen > 0 && `taught ${number(lesson.seen)}×`,
+  timesGiven(lesson),
+];
 
-/** For a list across agents, or in order of relevance: each row names its kind. */
-export const rowWithKind = (lesson, withAgent) => [
+const kindAndText = (lesson) => [
   h("span.spread", h("span.kind", kindName(lesson.kind)), standing(lesson)),
   lessonText(lesson.text),
-  facts(withAgent && name(lesson.agent), ...counts(lesson), !withAgent && ago(lesson.last_seen)),
+];
+
+/** For a list in order of relevance: each row names its kind. */
+export const rowWithKind = (lesson) => [
+  kindAndText(lesson),
+  facts(...counts(lesson), ago(lesson.last_seen)),
+];
+
+function whyQueued(lesson) {
+  if (lesson.needs === "failing") return failure(lesson);
+  if (lesson.contradicted) return `${count(lesson.contradictions, "contradiction")} to answer`;
+  if (lesson.held) return HOLDS[lesson.held][0];
+  return lesson.review !== "confirmed" && "In recall, and nobody has checked it";
+}
+
+export const queueRow = (lesson) => [
+  kindAndText(lesson),
+  h("span.why.small", { "data-tone": lesson.needs }, whyQueued(lesson)),
+  facts(name(lesson.agent), ...counts(lesson)),
 ];
 
 /** For a list under its kind's heading. `others` may hold the lesson that replaced this one. */

@@ -1,22 +1,32 @@
 // The tenant's agents, and the heading of one agent's pages.
 
+import { agentPath } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { field } from "../lib/filters.js";
 import { ago, number, words } from "../lib/format.js";
 import { badge, heading, name, paged, table, tabs } from "../lib/parts.js";
-import { link } from "../lib/route.js";
+import { link, note } from "../lib/route.js";
 import { empty, loaded } from "../lib/states.js";
 
 const PAGE = 50;
+const TABS = {
+  lessons: "Playbook",
+  record: "Track record",
+  recall: "Try a recall",
+  teach: "Teach",
+  undo: "Undo",
+};
 
 const title = (agent) => [
   h("a.strong", { href: link("lessons", { agent: agent.name }) }, name(agent.name)),
   agent.formerly.length > 0 && h("span.quiet", " formerly ", name(agent.formerly.join(", "))),
 ];
 
-/** What keeps an agent from learning, as a tone, a name and an explanation. */
+/** What keeps an agent from learning, as a tone, a name, why, and the events that show it. */
 function obstacle(agent) {
   if (!agent.learns) return ["off", "Experience off", "The roster turns it off"];
   if (agent.paused) return ["deferred", "Paused", "Its events wait"];
+  if (agent.failing) return ["failed", "Events fail", "Its last 20 events all failed", "failed"];
   if (agent.stalled) return ["failed", words(agent.stalled), "Its events wait"];
   // A person's replies can be read by the model of the agent that asked.
   if (!agent.judge && !(agent.agent_type === "human" && agent.last_seen)) {
@@ -26,8 +36,8 @@ function obstacle(agent) {
 }
 
 function state(agent) {
-  const [tone, text, why] = obstacle(agent) || ["worked", "Learning"];
-  const href = link("events", { only: "tenant", agent: agent.name, state: "all" });
+  const [tone, text, why, events = "all"] = obstacle(agent) || ["worked", "Learning"];
+  const href = link("events", { only: "tenant", agent: agent.name, state: events });
   return [badge(tone, text), why && h("p.small", h("a.quiet", { href }, why))];
 }
 
@@ -36,7 +46,12 @@ const COLUMNS = [
   ["Type", ({ agent_type: type }) => (type === "llm" ? "LLM" : words(type))],
   ["State", state],
   ["Live lessons", (agent) => number(agent.lessons), "number"],
-  ["To review", (agent) => number(agent.lessons_to_review), "number"],
+  [
+    "To review",
+    (agent) =>
+      h("a", { href: link("queue", { agent: agent.name }) }, number(agent.lessons_to_review)),
+    "number",
+  ],
   ["Last seen", (agent) => (agent.last_seen ? ago(agent.last_seen) : "never"), "number"],
   [
     "Charts",
@@ -45,14 +60,18 @@ const COLUMNS = [
   ],
 ];
 
-export function agents({ api }) {
+export function agents({ api, params }) {
   const results = h("div.card");
   const search = h("input", {
     type: "search",
     "aria-label": "Find an agent",
     "aria-keyshortcuts": "/",
     placeholder: "Find an agent",
-    oninput: show,
+    value: params.query,
+    oninput() {
+      note({ query: search.value, from: null });
+      show();
+    },
   });
   let everyone = [];
 
@@ -89,13 +108,20 @@ export function agents({ api }) {
 export const agentSummary = async (api, agent) =>
   (await api("agents")).agents.find((one) => [one.name, ...one.formerly].includes(agent));
 
-export const agentHeading = (agent, view, about) =>
-  heading(
-    name(agent),
-    about,
-    tabs("This agent", [
-      [link("lessons", { agent }), "Playbook", view === "lessons"],
-      [link("recall", { agent }), "Try a recall", view === "recall"],
-      [link("record", { agent }), "Track record", view === "record"],
-    ]),
+/** A field for a kind of work, which suggests those that the agent has. */
+export function kindField(api, { agent, kind }) {
+  const kinds = h("datalist", { id: "kinds" });
+  api(agentPath(agent, "playbook"), { params: { limit: 1 } }).then(
+    (playbook) => kinds.append(...playbook.kinds.map(({ kind }) => h("option", { value: kind }))),
+    () => {}, // They are only suggestions.
   );
+  return [
+    field("Kind (optional)", h("input", { name: "kind", list: "kinds", value: kind })),
+    kinds,
+  ];
+}
+
+export function agentHeading(agent, shown, about, action) {
+  const tab = ([view, title]) => [link(view, { agent }), title, view === shown];
+  return heading(name(agent), about, action, tabs("This agent", Object.entries(TABS).map(tab)));
+}

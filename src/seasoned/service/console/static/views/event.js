@@ -2,8 +2,9 @@
 
 import { h } from "../lib/dom.js";
 import { ago, count, prose, words } from "../lib/format.js";
-import { facts, kindName, lessonText, name, outcome } from "../lib/parts.js";
+import { facts, kindName, name, outcome } from "../lib/parts.js";
 import { link } from "../lib/route.js";
+import { lessonLink } from "../review/standing.js";
 
 export const agentLink = ({ tenant, agent }) =>
   agent
@@ -12,13 +13,14 @@ export const agentLink = ({ tenant, agent }) =>
 
 const eventLink = (tenant, key, text) => h("a", { href: link("events", { tenant, key }) }, text);
 
-const episodeLink = (tenant, { agent, episode, kind }) =>
-  h("a", { href: link("lessons", { tenant, agent, episode }) }, kindName(kind));
+const kindLink = (tenant, { agent, kind }) =>
+  h("a", { href: link("lessons", { tenant, agent, kind }) }, kindName(kind));
 
-function lessonLink(tenant, { agent, episode, lesson_id: lesson, lesson: text }) {
-  if (!lesson) return h("span.quiet", "No lesson");
-  const href = link("lessons", { tenant, agent, episode, lesson });
-  return h("a", { href }, text ? lessonText(text) : "Agrees with an earlier lesson");
+function lessonLinks(tenant, { agent, lessons }) {
+  if (!lessons.length) return h("span.quiet", "No lesson");
+  return lessons.map(({ id, text }) =>
+    lessonLink(agent, { id, text: text ?? "Agrees with an earlier lesson" }, tenant),
+  );
 }
 
 export const place = ({ topic, partition, offset }) =>
@@ -41,9 +43,13 @@ export const whatHappened = (event) => [
   event.verdicts.map((one) => [
     h(
       "p",
-      facts(outcome(one.outcome), kindName(one.kind), one.agent !== event.agent && name(one.agent)),
+      facts(
+        outcome(one.outcome),
+        one.kind && kindName(one.kind),
+        one.agent !== event.agent && name(one.agent),
+      ),
     ),
-    lessonLink(event.tenant, one),
+    lessonLinks(event.tenant, one),
   ]),
   event.feedback.slice(0, 1).map((one) => h("p", "After feedback: ", outcome(one.outcome))),
   why(event),
@@ -59,10 +65,11 @@ const verdictFacts = (tenant, verdict) =>
   listed("dl.event-facts.verdict", [
     ["Verdict", [outcome(verdict.outcome), " for ", agentLink({ tenant, agent: verdict.agent })]],
     ["About", verdict.about && eventLink(tenant, verdict.about, "The work that it is about")],
-    ["Episode", episodeLink(tenant, verdict)],
+    ["Kind", verdict.kind && kindLink(tenant, verdict)],
+    ["Went wrong", verdict.cause && name(verdict.cause)],
     ["Case", verdict.case && name(verdict.case)],
     ["Steps", verdict.steps.length > 0 && name(verdict.steps.join(" → "))],
-    ["Lesson", lessonLink(tenant, verdict)],
+    ["Lesson", lessonLinks(tenant, verdict)],
     ["Judged by", verdict.model ? name(verdict.model) : "No model"],
   ]);
 
@@ -73,7 +80,7 @@ const feedbackFacts = (tenant, feedback) =>
       n ? "Earlier" : "Feedback",
       [
         h("p", facts(outcome(one.outcome), eventLink(tenant, one.event, ago(one.time)))),
-        lessonLink(tenant, one),
+        lessonLinks(tenant, one),
         n === 0 && h("p.quiet", "The newest feedback decides how this work went."),
       ],
     ]),

@@ -1,8 +1,9 @@
 // Finding events, and having those that were not filed judged again.
 
 import { h } from "../lib/dom.js";
+import { anyOf, checkRange, offer, wanted } from "../lib/filters.js";
 import { ago, count, number, sum, words } from "../lib/format.js";
-import { ask, heading, keyed, name, outcome, table } from "../lib/parts.js";
+import { heading, keyed, name, outcome, sure, table } from "../lib/parts.js";
 import { link, vary } from "../lib/route.js";
 import { empty, load } from "../lib/states.js";
 import { agentLink, eventCard, place, whatHappened } from "./event.js";
@@ -72,8 +73,9 @@ async function retryAll(api, tenant, order) {
 export function events(context) {
   const { api, params } = context;
   const { all, control, tenant } = scope(context);
-  const wanted = Object.fromEntries(FILTERS.filter((f) => params[f]).map((f) => [f, params[f]]));
-  const filtered = Object.keys(wanted).length > 0;
+  const asked = wanted(FILTERS);
+  const filtered = Object.keys(asked).length > 0;
+  const reason = anyOf("reason", [], params.reason, words);
   const lookingUp = params.id || params.key;
   const [region, said] = [h("div.stack"), h("p.note", { role: "status", hidden: true })];
   const refresh = () => load(region, get, draw);
@@ -93,13 +95,9 @@ export function events(context) {
 
   function retryAllButton(state, total) {
     async function onclick({ target }) {
-      const buttons = [
-        h("button", { autofocus: true }, "Cancel"),
-        h("button.primary", { value: "yes" }, "Retry"),
-      ];
-      const cost = h("p", "Each is put to its model again, which costs tokens.");
-      if (await ask(`Retry ${count(total, `${state} event`)}?`, cost, buttons)) {
-        await retry(target, { ...wanted, state });
+      const cost = "Each is put to its model again, which costs tokens.";
+      if (await sure(`Retry ${count(total, `${state} event`)}?`, cost, "Retry")) {
+        await retry(target, { ...asked, state });
       }
     }
     return (
@@ -110,13 +108,14 @@ export function events(context) {
   }
 
   async function get() {
-    const anyReason = { ...wanted, reason: null };
+    checkRange(asked);
+    const anyReason = { ...asked, reason: null };
     const { reasons } = await api("events/reasons", { tenant, params: anyReason });
     const counts = reasons.filter((row) => !params.reason || row.reason === params.reason);
     const fullest = Object.keys(STATES).find((one) => counts.some((row) => row.state === one));
     const named = params.state === "all" || Object.hasOwn(STATES, params.state);
     const state = named ? params.state : lookingUp ? "all" : (fullest ?? "failed");
-    const query = { ...wanted, state: state !== "all" && state, after: params.after, limit: PAGE };
+    const query = { ...asked, state: state !== "all" && state, after: params.after, limit: PAGE };
     return { reasons, counts, state, page: await api("events", { tenant, params: query }) };
   }
 
@@ -151,11 +150,12 @@ export function events(context) {
     const found = lookingUp
       ? page.events.map((event) => eventCard(event, retryButton(event)))
       : [retryAllButton(state, page.total), list(state, page)];
-    return [
-      filterForm(params, reasons.map((row) => row.reason).filter(Boolean)),
-      !lookingUp && tiles(counts, state),
-      page.total ? found : h("div.card", nothing(state)),
-    ];
+    offer(
+      reason,
+      reasons.map((row) => row.reason ?? ""),
+      words,
+    );
+    return [!lookingUp && tiles(counts, state), page.total ? found : h("div.card", nothing(state))];
   }
 
   refresh();
@@ -163,6 +163,7 @@ export function events(context) {
     filtered && h("a", { href: link("events", { only: params.only }) }, "Clear filters");
   return [
     heading("Events", ABOUT, clear, h("button", { onclick: refresh }, "Refresh"), control),
+    filterForm(params, reason),
     said,
     region,
   ];

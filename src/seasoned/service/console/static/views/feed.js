@@ -14,7 +14,7 @@ import {
   tabs,
 } from "../lib/parts.js";
 import { link, offsetOf, vary } from "../lib/route.js";
-import { empty, load } from "../lib/states.js";
+import { empty, load, unknownAgent } from "../lib/states.js";
 import { standing } from "../review/standing.js";
 
 const PAGE = 50;
@@ -34,6 +34,7 @@ export const learned = (one, ...details) =>
 
 /** How the work went, with what feedback made of it. */
 export function howItWent(one) {
+  if (!one.type) return "not from an event";
   if (one.feedback) return outcome(one.feedback, `${words(one.feedback)}, by later feedback`);
   return [outcome(one.outcome), one.type === "feedback" && ", by feedback"];
 }
@@ -54,7 +55,8 @@ export function feed({ api, params }) {
   const offset = offsetOf(params);
   const region = h("div.stack");
 
-  function list(lessons) {
+  function list({ lessons, notice }) {
+    if (notice) return unknownAgent(notice);
     if (!lessons.length) {
       const latest = offset > 0 && h("a", { href: vary({ offset: 0 }) }, "Go to the latest");
       if (latest) return empty("The feed ends before this page", "", latest);
@@ -68,7 +70,7 @@ export function feed({ api, params }) {
     ];
   }
 
-  function draw([{ lessons }, { agents }]) {
+  function draw([found, { agents }]) {
     const names = new Set(["", ...agents.map((one) => one.name), agent ?? ""]);
     const pairs = [...names].map((one) => [one, one || "All agents"]);
     return [
@@ -80,7 +82,7 @@ export function feed({ api, params }) {
           [vary({ every: "event", offset: 0 }), "Every event", !fold],
         ]),
       ),
-      h("div.card.rows", list(lessons)),
+      h("div.card.rows", list(found)),
     ];
   }
 

@@ -2,13 +2,13 @@
 
 import { intervalChart, shareBar } from "../lib/charts.js";
 import { h } from "../lib/dom.js";
-import { count, number, percent, prose } from "../lib/format.js";
+import { count, number, percent, points, prose } from "../lib/format.js";
 import { badge, card } from "../lib/parts.js";
 
 const TITLE = "Does recall help?";
 const NEEDS =
   "Its recalls and events must carry the same `ticket`, and its events a `status`. " +
-  "Only tickets from after the holdout was set count.";
+  "Only tickets that recalled under the holdout count: their runs list `recalled`, even if empty.";
 const INTERVAL =
   "The dot is the success rate with recall, less that without. The line is its 95% interval: " +
   "the true difference probably lies on it. Success is the `status` that a ticket reported, or " +
@@ -42,15 +42,6 @@ function advice(agent, since) {
   const none = `no ticket has counted ${since ? "in this range" : "yet"}`;
   return `The roster holds out ${ofTickets(agent.holdout)}, but ${none}. ${NEEDS}`;
 }
-
-const points = (share) =>
-  (share * 100)
-    .toLocaleString("en", {
-      signDisplay: "exceptZero",
-      minimumFractionDigits: 1,
-      maximumFractionDigits: 1,
-    })
-    .replace("-", "−");
 
 function group(label, { tickets, succeeded, rate }, tone) {
   const result = `${number(succeeded)} of ${count(tickets, "ticket")} succeeded`;

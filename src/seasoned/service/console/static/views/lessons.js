@@ -2,23 +2,21 @@
 
 import { agentPath } from "../lib/api.js";
 import { outcomeBar } from "../lib/charts.js";
-import { fill, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
+import { anyOf, field, offer, wanted } from "../lib/filters.js";
 import { count, number, words } from "../lib/format.js";
-import { OUTCOMES, choice, facts, kindName, options } from "../lib/parts.js";
-import { link, note } from "../lib/route.js";
+import { OUTCOMES, act, facts, kindName } from "../lib/parts.js";
+import { link } from "../lib/route.js";
 import { empty } from "../lib/states.js";
 import { lessonBrowser } from "../review/browser.js";
 import { rowInKind, rowWithKind } from "../review/rows.js";
-import { countWaiting } from "../shell.js";
+import { basisField, searchForm, searched, whyEmpty } from "../review/search.js";
 import { agentHeading } from "./agents.js";
 
 const ABOUT = "Its playbook: what it has learned for each kind of work.";
+const FILTERS = ["query", "kind", "review", "status", "basis", "outcome"];
 const REVIEWS = ["unconfirmed", "repeated", "confirmed", "retired"];
-const STATUSES = ["contradicted", "replaced", "archived", "live"];
-const TYPING_PAUSE = 250;
-const MAX_QUERY = 1000;
-
-const anyOr = (any, values) => [["", any], ...values.map((value) => [value, words(value)])];
+const STATUSES = ["live", "held", "contradicted", "replaced", "archived"];
 
 function kindHeading(kind, tally) {
   const work = tally?.seen > 0;
@@ -33,91 +31,65 @@ function kindHeading(kind, tally) {
   );
 }
 
+async function download(api, agent) {
+  const href = URL.createObjectURL(await api(agentPath(agent, "playbook.md"), { asFile: true }));
+  h("a", { href, download: `${agent}-playbook.md` }).click();
+  URL.revokeObjectURL(href);
+}
+
 export function lessons(context) {
   const { api, params } = context;
-  const { agent, query, kind, review, status, outcome } = params;
-  const filters = { query, kind, review, status, outcome };
-  const filtered = () => Object.values(filters).some(Boolean);
+  const { agent } = params;
+  const kindChoice = anyOf("kind", [], params.kind, words);
+  const filtered = () => Object.keys(wanted(FILTERS)).length > 0;
+  const byKind = () => !filtered() || kindChoice.value;
   let kinds = new Map();
-  let typing;
 
   async function list(page) {
+    const search = (params) => api(agentPath(agent, "lessons"), { params });
     const [playbook, found] = await Promise.all([
       api(agentPath(agent, "playbook"), { params: filtered() ? { limit: 1 } : page }),
-      filtered() && api(agentPath(agent, "lessons"), { params: { ...filters, ...page } }),
+      filtered() && searched(search, wanted(FILTERS), page),
     ]);
     kinds = new Map(playbook.kinds.map((one) => [one.kind, one]));
-    fill(kindChoice, options(kindOptions(), filters.kind));
+    offer(kindChoice, kinds.keys(), words);
     return found || playbook;
   }
 
-  const nothing = () =>
-    filtered()
-      ? empty(
-          "No lesson matches",
-          "Search ranks lessons as a recall does, and leaves out what is not relevant.",
-          h("a", { href: link("lessons", { agent }) }, "Clear the search and filters"),
-        )
-      : empty(
-          "No lessons yet",
-          "They appear once this agent finishes work that has a kind, and it teaches something.",
-          h("a", { href: link("events", { only: "tenant", agent, state: "all" }) }, "Its events"),
-        );
-
-  function filter(changes) {
-    clearTimeout(typing);
-    if (!element.isConnected) return;
-    note(Object.assign(filters, { query: search.value.trim() }, changes));
-    restart();
-  }
-
-  const search = h("input.wide", {
-    type: "search",
-    "aria-label": "Search lessons",
-    "aria-keyshortcuts": "/",
-    placeholder: "Search lessons",
-    maxlength: MAX_QUERY,
-    value: query,
-    oninput() {
-      clearTimeout(typing);
-      typing = setTimeout(filter, TYPING_PAUSE);
-    },
-  });
-  const kindOptions = () =>
-    anyOr("Any kind", [...new Set([...kinds.keys(), filters.kind])].filter(Boolean));
-  const kindChoice = choice("Kind", kindOptions(), kind, (kind) => filter({ kind }));
-  const byStanding = (value) =>
-    filter(
-      STATUSES.includes(value) ? { status: value, review: "" } : { status: "", review: value },
+  const nothing = (found) =>
+    whyEmpty(found, wanted(FILTERS)) ??
+    empty(
+      "No lessons yet",
+      "They appear once this agent finishes work that has a kind, and it teaches something.",
+      h("a", { href: link("events", { only: "tenant", agent, state: "all" }) }, "Its events"),
     );
 
-  const byKind = () => !filtered() || filters.kind;
   const { element, restart } = lessonBrowser(context, {
     list,
     nothing,
     row: (lesson, others) => (byKind() ? rowInKind(lesson, others) : rowWithKind(lesson)),
     above(lesson, previous) {
-      const under = filters.kind || lesson.kind;
-      const opens = !previous || (!filters.kind && previous.kind !== under);
+      const under = kindChoice.value || lesson.kind;
+      const opens = !previous || (!kindChoice.value && previous.kind !== under);
       return byKind() && opens && kindHeading(under, kinds.get(under));
     },
-    onDecided: () => countWaiting(api, element),
   });
 
   return [
-    agentHeading(agent, "lessons", ABOUT),
-    h(
-      "div.controls.search",
-      { role: "search" },
-      search,
-      kindChoice,
-      choice(
-        "Standing",
-        anyOr("Any standing", [...REVIEWS, ...STATUSES]),
-        status || review,
-        byStanding,
-      ),
-      choice("Outcome", anyOr("Any outcome", OUTCOMES), outcome, (outcome) => filter({ outcome })),
+    agentHeading(
+      agent,
+      "lessons",
+      ABOUT,
+      act("Download", () => download(api, agent), "button"),
+    ),
+    searchForm(
+      params,
+      restart,
+      field("Kind", kindChoice),
+      field("Standing", anyOf("review", REVIEWS, params.review, words)),
+      field("Status", anyOf("status", STATUSES, params.status, words)),
+      basisField(params),
+      field("Outcome", anyOf("outcome", OUTCOMES, params.outcome, words)),
     ),
     element,
   ];

@@ -6,25 +6,26 @@ import { field } from "../lib/filters.js";
 import { count } from "../lib/format.js";
 import { card, options } from "../lib/parts.js";
 import { link, note } from "../lib/route.js";
-import { empty, load } from "../lib/states.js";
+import { load } from "../lib/states.js";
 import { rowWithKind } from "../review/rows.js";
-import { agentHeading, agentSummary } from "./agents.js";
+import { agentHeading, kindField } from "./agents.js";
 
 const ABOUT = "Try a recall. It calls no judge, and counts as no run.";
 const MAX_QUERY = 8000;
+const BELOW_STANDING =
+  "There are relevant lessons, but your choice under “Lessons” hides them all.";
 const STANDINGS = [
   ["unconfirmed", "Any standing"],
   ["repeated", "Repeated or confirmed"],
   ["confirmed", "Confirmed only"],
 ];
 
-function answer(agent, { prompt, lessons }, summary) {
+function answer(agent, { prompt, lessons, notice }) {
+  // The service names the request's field, which has another name here.
+  const why = notice?.includes("min_review") ? BELOW_STANDING : notice;
   if (!prompt) {
-    const why =
-      summary?.learns === false
-        ? "The roster turns this agent's experience off, so every recall is empty."
-        : "No live lesson is relevant to this, so its prompt would be empty.";
-    return h("div.card", empty("It would recall nothing", why));
+    const said = why ? h("p.sentence", why) : h("p", "No live lesson is relevant to this.");
+    return h("div.card.state", h("h2", "It would recall nothing"), said);
   }
   const row = (lesson) =>
     h(
@@ -33,7 +34,7 @@ function answer(agent, { prompt, lessons }, summary) {
     );
   return h(
     "div.columns",
-    card("The exact prompt", h("pre.prompt", prompt)),
+    card("The exact prompt", why && h("p.warning.sentence", why), h("pre.prompt", prompt)),
     card(
       `${count(lessons.length, "lesson")} in it`,
       h("div.rows.flush", h("ul", lessons.map(row))),
@@ -44,7 +45,6 @@ function answer(agent, { prompt, lessons }, summary) {
 export function recall({ api, params }) {
   const { agent } = params;
   const region = h("div.stack");
-  const kinds = h("datalist", { id: "kinds" });
 
   function onsubmit(event) {
     event.preventDefault();
@@ -55,12 +55,8 @@ export function recall({ api, params }) {
     const fields = Object.fromEntries(new FormData(form));
     note(fields);
     const body = Object.fromEntries(Object.entries(fields).filter(([, value]) => value.trim()));
-    const get = () =>
-      Promise.all([
-        api(agentPath(agent, "experience", "recall"), { method: "POST", body }),
-        agentSummary(api, agent),
-      ]);
-    load(region, get, (found) => answer(agent, ...found));
+    const get = () => api(agentPath(agent, "experience", "recall"), { method: "POST", body });
+    load(region, get, (found) => answer(agent, found));
   }
 
   const query = h(
@@ -74,17 +70,12 @@ export function recall({ api, params }) {
     h("div.filters", field("The work at hand, as the agent would describe it", query)),
     h(
       "div.filters",
-      field("Kind (optional)", h("input", { name: "kind", list: "kinds", value: params.kind })),
+      kindField(api, params),
       field("Lessons", h("select", { name: "min_review" }, options(STANDINGS, params.min_review))),
       h("button.primary", "Recall"),
     ),
-    kinds,
   );
 
-  api(agentPath(agent, "playbook"), { params: { limit: 1 } }).then(
-    (playbook) => kinds.append(...playbook.kinds.map(({ kind }) => h("option", { value: kind }))),
-    () => {}, // They are only suggestions.
-  );
   if (params.query || params.kind || params.min_review) ask();
   return [
     agentHeading(agent, "recall", ABOUT),

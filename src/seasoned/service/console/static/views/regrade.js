@@ -1,8 +1,9 @@
 // Previews of a regrade, and the reports that the service keeps, each at its own address.
 
 import { fill, h } from "../lib/dom.js";
-import { ago, count, number, prose, words } from "../lib/format.js";
+import { ago, count, number, words } from "../lib/format.js";
 import {
+  act,
   badge,
   facts,
   figures,
@@ -12,6 +13,7 @@ import {
   name,
   paged,
   pager,
+  sure,
   table,
 } from "../lib/parts.js";
 import { link, offsetOf, vary } from "../lib/route.js";
@@ -29,29 +31,29 @@ const ABOUT =
 const IDLE =
   "A preview changes nothing, but it does cost model tokens. Confirmed lessons are never sent.";
 const APPLY =
-  "Nothing was changed. `seasoned regrade --apply` asks the model again, and acts on that answer.";
+  "It is carried out as shown, with no model call. What it retires is retired for good.";
 const STALE =
-  "Lessons have changed since this preview, so a regrade may now do otherwise. Preview it again.";
+  "Some of these lessons have changed since this preview, and applying it leaves them alone. " +
+  "Preview it again to include them.";
 
-function report({ dry_run: preview, actions, model, tokens, unanswered, ...counts }) {
+function report({ dry_run: preview, actions, model, tokens, unanswered, ...counts }, apply) {
   if (!actions.length) {
     return h(
       "div.card",
       empty("No lessons to regrade", "Only live lessons that no person has confirmed are sent."),
     );
   }
-  // A report from before lessons had ids names them by their episodes.
-  const lessons = new Map(actions.map((one) => [one.lesson_id ?? one.episode, one.lesson]));
+  const lessons = new Map(actions.map((one) => [one.lesson_id, one.lesson]));
   const action = (one) => badge(TONES[one.action], words(one.action));
   const successor = (one) =>
     h(
       "p.note",
       h("span.quiet", one.action === "replace" ? "By" : "Into"),
-      lessonText(lessons.get(one.into_lesson ?? one.into)),
+      lessonText(lessons.get(one.into_lesson)),
     );
   function lesson(one) {
-    const { tenant, agent, episode, lesson_id: id } = one;
-    const href = link("lessons", { tenant, agent, episode, lesson: id });
+    const { tenant, agent, lesson_id: id } = one;
+    const href = link("lessons", { tenant, agent, lesson: id });
     return [
       h("a.bare", { href }, lessonText(one.lesson)),
       one.into && successor(one),
@@ -74,7 +76,11 @@ function report({ dry_run: preview, actions, model, tokens, unanswered, ...count
     ]),
     unanswered > 0 &&
       h("p.problem", `The model gave no verdict on ${count(unanswered, "lesson")}.`),
-    h("p.quiet", "Judged by ", name(model), ". ", preview && prose(APPLY)),
+    h(
+      "div.spread",
+      h("p.quiet", "Judged by ", name(model), ". ", preview ? "Nothing was changed." : "Applied."),
+      preview && counts.kept < actions.length && act("Apply as shown", apply),
+    ),
     h(
       "div.card",
       paged(sorted, PAGE, (page) => table("Actions", columns, page)),
@@ -92,7 +98,7 @@ function standing({ state, stale }) {
   return badge(state === "failed" ? "failed" : "repeated", words(state));
 }
 
-const counted = (field) => (job) => job.report && number(job.report[field]);
+const counted = (field) => (job) => job.state === "done" && number(job.report[field]);
 const KEPT_COLUMNS = [
   ["Started", (job) => h("a", { href: link("regrade", { report: job.id }) }, when(job))],
   ["By", (job) => job.by && name(job.by)],
@@ -121,22 +127,33 @@ function keptReports(api, offset) {
   );
 }
 
-function body(job) {
-  if (job.report) return report(job.report);
+function body(job, apply) {
   if (job.error) return h("p.problem", { role: "alert" }, `The regrade failed: ${job.error}`);
+  if (job.report) return report(job.report, apply);
   const working = h("progress", { "aria-label": "Regrade in progress" });
   return h("div.card", empty("The model is reading", "You can leave and come back.", working));
 }
 
 /** It asks again until the run has ended, and then until the report is out of date. */
 function oneReport(api, id, button) {
-  const get = () => api(`${PATH}/${encodeURIComponent(id)}`, { tenant: null });
-  const [warning, region] = [h("p.outdated", { role: "status" }), h("div.stack")];
+  const path = `${PATH}/${encodeURIComponent(id)}`;
+  const get = () => api(path, { tenant: null });
+  const [warning, region] = [h("p.warning", { role: "status" }), h("div.stack")];
+  let applied = false;
+
+  async function apply() {
+    if (!(await sure("Apply this regrade?", APPLY, "Apply"))) return;
+    const done = await api(`${path}/apply`, { tenant: null, method: "POST" });
+    applied = true;
+    fill(warning);
+    fill(region, report(done));
+  }
 
   function follow(job, before) {
+    if (applied) return;
     button.disabled = job.state === "running";
     fill(warning, job.stale && STALE);
-    if (job.state !== before?.state) fill(region, body(job));
+    if (job.state !== before?.state) fill(region, body(job, apply));
     if (job.state === "failed" || job.stale || (job.report && !job.dry_run)) return;
     const again = async () => region.isConnected && follow(await get().catch(() => job), job);
     setTimeout(again, job.report ? RECHECK : POLL);

@@ -1,7 +1,7 @@
 // What judging has cost, in tokens and in money, beside the budgets.
 
 import { shareBar } from "../lib/charts.js";
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { anyOf, field, filters } from "../lib/filters.js";
 import { number, percent } from "../lib/format.js";
 import { badge, card, choice, figures, heading, name, paged, table } from "../lib/parts.js";
@@ -100,7 +100,7 @@ const budgetCard = (budgets) =>
     "Budgets, by UTC day",
     h(
       "div.flush",
-      paged(budgets, PAGE, (page) => table("Budgets", BUDGET_COLUMNS, page)),
+      paged(budgets, PAGE, (page) => table("Budgets", BUDGET_COLUMNS, page), "budgets"),
     ),
   );
 
@@ -134,6 +134,7 @@ export function spend(context) {
       : choice("Period", PERIODS, days, pick);
   const clear =
     (agent || model) && h("a", { href: vary({ agent: null, model: null }) }, "Clear filters");
+  const form = h("div", filterForm(params, { since, until, agents: [], models: [] }));
   return [
     heading(
       "Spend",
@@ -142,14 +143,13 @@ export function spend(context) {
       period,
       control,
     ),
+    form,
     loaded(
       () => context.api("spend", { tenant, params: { days, since, until, agent, model } }),
-      (answer) => [
-        filterForm(params, answer),
-        totals(answer, all),
-        byAgent(answer, all),
-        budgetCard(answer.budgets),
-      ],
+      (answer) => {
+        fill(form, filterForm(params, answer));
+        return [totals(answer, all), byAgent(answer, all), budgetCard(answer.budgets)];
+      },
     ),
   ];
 }
