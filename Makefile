@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 
-.PHONY: demo test unit lint format schemas eval faults bench clean
+.PHONY: demo test unit lint format schemas eval lift faults bench clean
 
 demo: .venv/.local  ## Start everything, learn from example events, and recall. MODEL=name judges.
 	@MODEL="$(MODEL)" $(BIN)/python examples/refund_desk/demo.py
@@ -34,6 +34,9 @@ eval: .venv/.bench  ## Score masking, recall and learning, and with MODEL=name a
 	$(BIN)/python -m benchmarks.eval_learning
 	$(BIN)/python -m benchmarks.eval_prompts
 	$(if $(MODEL),$(BIN)/seasoned eval judge --model "$(MODEL)" $(ARGS),@echo "To score a judge too: make eval MODEL=name")
+
+lift: .venv/.dev  ## What memory gains a real model on BFCL's tasks. It needs MODEL=name and a key.
+	$(BIN)/python -m benchmarks.lift --model "$(MODEL)" $(ARGS)
 
 faults: .venv/.dev  ## Events through crashes and outages: 10,000, or EVENTS=number.
 	$(BIN)/python -m tests.faults $(if $(EVENTS),--events $(EVENTS)) $(ARGS)
