@@ -1,6 +1,7 @@
 """Reads the roster file."""
 
 from pathlib import Path
+from typing import Any
 
 import yaml
 from pydantic import ValidationError
@@ -41,7 +42,7 @@ class _Loader(yaml.SafeLoader):
             problem = f"the value is no {node.tag.rpartition(':')[2]}"
             raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark) from None
 
-    def compose_mapping_node(self, anchor: dict[object, yaml.Node]) -> yaml.MappingNode:
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
         """Refuses a key given twice: the later would silently undo an opt-out in the earlier."""
         node = super().compose_mapping_node(anchor)
         seen = set()

@@ -145,7 +145,8 @@ def _teach(
     lesson = _same_lesson(experience, work, teaching)
     returns = lesson.returns if lesson and "returning" in lesson.holds else None
     if lesson and _may_return(lesson, work):
-        lesson, returns = _emptied(experience, work, teaching), lesson.id
+        returns = lesson.id
+        lesson = _emptied(experience, work, teaching)
     if not ((text := teaching.text) or lesson):
         return None
     named = (standing.referred_to(experience, ref) for ref in teaching.replaces)
