@@ -106,7 +106,7 @@ def test_a_deferred_event_that_can_no_longer_be_read_fails_and_blocks_no_other(s
     stack.model.script.failing.add("outdated")
     publish(stack, *(run_result(f"outdated-{number}", "outdated") for number in range(2)))
     until(lambda: counts(stack, "deferred", "outdated") == {2})
-    stack.sql("""UPDATE deferred SET payload = (payload::jsonb - 'case')::text, retry_at = now()
+    stack.sql("""UPDATE deferred SET payload = (payload::jsonb - 'masked')::text, retry_at = now()
                  WHERE key = (SELECT key FROM deferred WHERE model = 'outdated' LIMIT 1)""")
     stack.model.script.failing.clear()
     until(lambda: counts(stack, "deferred", "outdated") == {0})

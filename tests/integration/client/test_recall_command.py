@@ -37,7 +37,10 @@ def test_with_a_tenants_token_it_recalls_from_that_tenant(stack, agent, closed, 
     assert "with --tenant, recall needs only Kafka" in done.stderr
 
 
-def test_it_says_when_nothing_is_relevant(stack, agent):
+def test_it_tells_an_unknown_agent_from_one_that_has_nothing_relevant(stack, agent):
+    assert f"no agent named {agent}" in stack.run("recall", agent, "a refund").stderr
+    memory = {"kind": "gardening", "outcome": "worked", "lesson": "Water the roses at dawn."}
+    stack.http.post(f"/api/agents/{agent}/experience", json=memory).raise_for_status()
     assert stack.run("recall", agent, "a refund").stdout == "No relevant experience.\n"
 
 

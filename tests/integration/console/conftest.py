@@ -16,6 +16,7 @@ ROSTER = shop.ROSTER | {
         "forgetful": {"memory": {"experience": False}},
         "unheard": {"agent_type": "human"},
     },
+    "prices": {"gpt-4o": {"input": 2.5, "output": 10}},
     "budget": {"tenants": {shop.TENANT: 250_000, "frugal": 0}},
 }
 

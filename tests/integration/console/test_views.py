@@ -189,7 +189,8 @@ def test_each_view_says_so_when_it_has_nothing_to_show(page, tenant):
         "spend": "Nothing spent",
         "constructor": "There is no such page",
     }.items():
-        page.goto(address(view, tenant, agent="support_agent", only="tenant", offset=75, days="x"))
+        agent = "" if view == "queue" else "support_agent"
+        page.goto(address(view, tenant, agent=agent, only="tenant", offset=75, days="x"))
         expect(page.get_by_role("heading", name=title)).to_be_visible()
     page.get_by_role("link", name="Feed").click()
     expect(page.get_by_role("heading", name="Nothing learned yet")).to_be_visible()

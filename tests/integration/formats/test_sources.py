@@ -5,6 +5,7 @@ import json
 from seasoned.kafka import connection, topics
 from tests.integration.formats.conftest import RECIPES
 from tests.integration.service.desk import measured
+from tests.support.model import verdict
 from tests.support.stack import until, wait_for
 
 TICKET = {
@@ -107,7 +108,7 @@ def test_a_replay_reads_the_teams_topics_too(stack, registry):
     send(stack, f"{stack.team}.avro", registry.framed(1, TICKET, ticket(52, "eve")))
     filed(stack, "50", "52")
     usual = stack.model.script
-    stack.model.script = lambda call: usual(call) | {"lesson": "Ask which card was used."}
+    stack.model.script = lambda call: verdict("worked", "Ask which card was used.")
     try:
         plan = stack.json("replay", "--agent", "eve")["plan"]
     finally:

@@ -86,7 +86,7 @@ def test_the_command_lists_with_advice_and_looks_up_by_id(shop, seasoned):
     rest = seasoned("events", "--tenant", shop.tenant, "--json", "--after", listed.split()[-1]).out
     assert "next" not in json.loads(rest)
     shown = seasoned("events", "7", "--tenant", shop.tenant, "--type", "run-result").out
-    assert re.search(r"lesson +Count the boxes", shown)
+    assert re.search(r"lesson +\w+ \(observed\): Count the boxes", shown)
     assert seasoned("events", "8", "--tenant", shop.tenant).code == 1
 
 
