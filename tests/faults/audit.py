@@ -91,7 +91,8 @@ def _counts(stack, load):
 
 def _lessons(stack, load):
     """Each lesson is live once, in its own words, and counts just the work that taught it."""
-    query = """SELECT a.tenant, a.name, kinds[1], state ->> 'text', (state ->> 'seen')::int
+    query = """SELECT a.tenant, a.name, kinds[1], state ->> 'text',
+                      coalesce((state ->> 'seen')::int, 0)
                FROM lessons l JOIN agents a ON a.id = agent_id
                WHERE current AND held IS NULL AND source = 'work' AND a.tenant <> $1"""
     rows = stack.sql(query, REVIEWS)

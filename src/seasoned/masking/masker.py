@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from seasoned.domain.masking_rules import Masking
@@ -122,6 +123,12 @@ def _detected(text: str, view: View, names: NameFinder | None) -> Detected:
     return result
 
 
+@lru_cache(maxsize=16)
+def _detected_in_context(text: str, names: NameFinder | None) -> Detected:
+    """An agent's runs all bring the same policy, which is often half of their text."""
+    return _detected(text, View(text), names)
+
+
 def _until_stable(step: Callable[[_T], _T], value: _T) -> _T:
     """Repeat until nothing changes: a label can bring a cue and a number closer together."""
     for _ in range(_MOST_ROUNDS):
@@ -187,7 +194,8 @@ class Masker:
 
             def note(leaf: Leaf) -> str:
                 if (key := leaf[:2]) not in read:
-                    read[key] = self._read(leaf.text, leaf.label, limit)
+                    is_context = not leaf.label and leaf.text is fields.get("context")
+                    read[key] = self._read(leaf.text, leaf.label, limit, is_context)
                 leaves[leaf] = read[key]
                 return leaf.text
 
@@ -245,7 +253,7 @@ class Masker:
             found.add(word, "credential")
         return fields
 
-    def _read(self, text: str, label: str, limit: TimeLimit) -> _Findings:
+    def _read(self, text: str, label: str, limit: TimeLimit, is_context: bool = False) -> _Findings:
         """Find what is private in a text, or take all of it if its key gave it a `label`."""
         placeholders = self._placeholders(text)
         view = View(unlabelled := blanked(text, placeholders))
@@ -254,7 +262,9 @@ class Masker:
             kept = [(0, len(text), label)]
         elif unlabelled.strip(BLANK):
             is_private = label and label != THING and not VARIABLE.fullmatch(text)
-            if not (is_private and text.replace("-", "").isalnum()):
+            if is_context:
+                spans, guessed, kept = _detected_in_context(unlabelled, self._names)
+            elif not (is_private and text.replace("-", "").isalnum()):
                 spans, guessed, kept = _detected(unlabelled, view, None if label else self._names)
             if is_private:
                 spans.insert(0, (0, len(text), label))

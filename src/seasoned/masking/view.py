@@ -39,10 +39,10 @@ _ESCAPE_OR_ACCENT = re.compile(rf"{_ESCAPE.pattern}|[^\W\d_][\u0300-\u036f]{{1,3
 # Tags within a line, and the line breaks of quoted, continued or wrapped text.
 INLINE_TAG = r"</?(?:a|b|i|u|em|strong|span|font|code|mark|small|wbr)(?:\s[^<>]{0,300}+)?/?>"
 _BREAK = re.compile(
-    rf"(?P<join>(?>{INLINE_TAG})++|=\r?\n|(?<=[\w.]@)\r?\n(?>> ?)*+)"
+    rf"(?=[<=\r\n]| [\\\r\n])(?:(?P<join>(?>{INLINE_TAG})++|=\r?\n|(?<=[\w.]@)\r?\n(?>> ?)*+)"
     r"| ?\r?\n(?>> ?)++(?=[^\s>])| \\\r?\n *+"
     r"|(?:(?<= is)|(?<= was)|(?<=number)|(?<=[ -][0-9]{4})|(?<=[ (-][0-9]{3}[ )-])|(?<= [0-9]{3}))"
-    r"(?P<wrap>\r?\n)(?=\w)"
+    r"(?P<wrap>\r?\n)(?=\w))"
 )
 _WRAPPED_LINE = re.compile(r"[^\W\d]{2} \S.{8,}$")
 _THOUSAND = re.compile(r"(?<=\d)，\d{3}(?!\d)")

@@ -13,7 +13,7 @@ from seasoned.context import Context
 from seasoned.domain.kind import Kind
 from seasoned.domain.lesson import Lesson
 from seasoned.domain.words import digest
-from seasoned.recall.document import Document, Episode, Search, Vectors
+from seasoned.recall.document import Document, Episode, Search, Vectors, unit
 from seasoned.recall.embedder import Embedder, EmbedderUnavailable, load_embedder
 from seasoned.recall.models import TEXTS_A_REQUEST, TextRefused
 from seasoned.store import vectors
@@ -82,10 +82,7 @@ class Embedding:
                 async with asyncio.timeout(timeout):
                     now = {key: wanted[key] for key in missing[:embed_at_most]}
                     await self._embed_into(packed, self.embedder, now)
-        rows = {
-            wanted[k]: np.frombuffer(row, "<f2").astype(np.float32) for k, row in packed.items()
-        }
-        return rows, len(missing)
+        return {wanted[key]: _unpacked(row) for key, row in packed.items()}, len(missing)
 
     async def run(self) -> None:
         pause = _LOOK_EVERY
@@ -151,8 +148,8 @@ class Embedding:
                 packed.update((key, self._recent[key]) for key in turn if key in self._recent)
                 if new := [key for key in turn if key not in packed]:
                     rows = await _embed_around_refusals(embedder, [texts[key] for key in new])
-                    for key, row in zip(new, rows.astype("<f2"), strict=True):
-                        packed[key] = self._recent[key] = bytes(row)
+                    for key, row in zip(new, rows, strict=True):
+                        packed[key] = self._recent[key] = _packed(row)
 
     def _become(self, state: EmbedderState, cause: str | None = None) -> None:
         if state == self.state:
@@ -165,6 +162,15 @@ class Embedding:
             _log.info("embedder_rebuilding", recall="lexical for texts with no vectors yet")
         else:
             _log.info(f"embedder_{state}")
+
+
+def _packed(row: Vectors) -> bytes:
+    """A byte a number, as in the index. The length is 1, so the scale need not be kept."""
+    return bytes(np.rint(127 * row / (np.abs(row).max() or 1)).astype(np.int8))
+
+
+def _unpacked(row: bytes) -> Vectors:
+    return unit(np.frombuffer(row, np.int8).astype(np.float32))
 
 
 def _to_embed(holder: Kind | Lesson) -> Sequence[str]:

@@ -19,9 +19,8 @@ from seasoned.store.queries import SLOW_TIMEOUT, Connection, Reader, queries
 _SQL = queries("experiences")
 _T = TypeVar("_T")
 
-read_kind = TypeAdapter(Kind).validate_json
-read_lesson = TypeAdapter(Lesson).validate_json
-_read_item = TypeAdapter(WorkItem).validate_json
+_KIND, _LESSON, _ITEM = TypeAdapter(Kind), TypeAdapter(Lesson), TypeAdapter(WorkItem)
+read_kind, read_lesson = _KIND.validate_json, _LESSON.validate_json
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +48,7 @@ class _Part:
     def experience(self) -> Experience:
         found: list[Kind | Lesson] = [*map(read_kind, self.states["kind"].values())]
         found += map(read_lesson, self.states["lesson"].values())
-        items = {key: _read_item(state) for key, state in self.states["item"].items()}
+        items = {key: _ITEM.validate_json(state) for key, state in self.states["item"].items()}
         return Experience(Loaded(self.totals, self.keys, found, items, self.cut_off))
 
 
@@ -171,7 +170,8 @@ async def _save(
             keys += [owner | {"key": digest(key), "id": id} for key in now - before]
             old_keys += [(agent.id, digest(key), id) for key in before - now]
         items += [
-            owner | {"key": k, "state": experience.items[k]} for k in experience.changed_items
+            owner | {"key": k, "state": _state(_ITEM, experience.items[k])}
+            for k in experience.changed_items
         ]
         weeks += [
             owner | dict(zip(("week", "kind", "version", "outcome"), key, strict=True), pieces=gain)
@@ -193,6 +193,11 @@ def _links(entry: Entry) -> list[str] | None:
     return [*entry.subjects, *filter(None, (entry.ticket or shared, entry.about))] or None
 
 
+def _state(adapter: TypeAdapter[_T], one: _T) -> object:
+    """Without the fields that have their defaults, which are most."""
+    return adapter.dump_python(one, exclude_defaults=True)
+
+
 def _kind_row(kind: Kind) -> dict[str, object]:
     return _row(kind, kind.name, *kind.cases) | {
         "name": kind.name,
@@ -202,6 +207,7 @@ def _kind_row(kind: Kind) -> dict[str, object]:
         "confirmed": kind.rank[0],
         "judged": kind.judged_lessons,
         "tidied": 0,
+        "state": _state(_KIND, kind),
     }
 
 
@@ -217,6 +223,7 @@ def _lesson_row(lesson: Lesson) -> dict[str, object]:
         "rank": lesson.rank[0],
         "followed": lesson.rank[1],
         "contradicted": lesson.contradicted,
+        "state": _state(_LESSON, lesson),
     }
 
 
@@ -231,5 +238,4 @@ def _row(one: Kind | Lesson, *texts: str) -> dict[str, object]:
         "texts": digest(*sorted(() if one.merged_into else texts)),
         "runs": sum(runs.values()),
         "worked": runs.get("worked", 0),
-        "state": one,
     }

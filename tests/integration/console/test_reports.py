@@ -68,9 +68,9 @@ def test_one_range_holds_for_the_tiles_and_the_chart_and_rounding_hides_no_failu
 
 
 def test_the_track_record_has_the_weekly_share_and_compares_versions(page):
-    sign_in(page, "record", agent="returns_agent")
+    sign_in(page, "record", agent="returns_agent", kind="return_label")
     dots = page.get_by_role("img", name="Share that worked").locator("circle")
-    expect(dots).to_contain_text(["100% of 8 worked", "25% of 12 worked"])
+    expect(dots).to_contain_text(["100% of 8 worked", "11% of 9 worked"])
     versions = page.get_by_role("group", name="Versions").locator("tbody tr")
     expect(versions.filter(has_text="2.3").locator(".number")).to_contain_text(["8", "100%"])
     newer = versions.filter(has_text="2.4")

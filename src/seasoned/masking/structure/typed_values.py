@@ -10,7 +10,10 @@ _VERB = r"(?i:typ(?:e|ed|es|ing)|enter(?:ed|s|ing)?|fill(?:ed|s|ing)?|input(?:te
 _VALUE = r"""\\*+(?P<quote>["'`“])(?P<value>(?>(?!\\*+(?P=quote)|”).){1,200}+)\\*+["'`”]"""
 _FIELD = r"""(?P<field>[\w#.\[\]="'\\-]{1,50}+(?: [\w"'\\-]{1,20}+){0,3}?)"""
 _WIDGET = r"(?:field|box|input|textbox|prompt)\b"
-_HINT = re.compile(r"(?i:typ|enter|fill|input|paste|keys|value|sequentially)")
+# Each form has one of these, in some letter case. `"type": …` in JSON has none.
+_HINT = re.compile(
+    r"(?:typ|enter|fill|input|paste)[a-z]{0,3}[ (]|set |keys\(|value ?[=(]|sequentially\(|textbox "
+)
 _FORMS = [
     re.compile(form)
     for form in (
@@ -38,7 +41,7 @@ _NO_VALUE = frozenset({"it", "them", "text", "something", "anything", "nothing",
 
 
 def find(text: str) -> Iterator[Span]:
-    if not (_HINT.search(text) or "textbox" in text):
+    if not _HINT.search(text.lower()):
         return
     for form in _FORMS:
         for entry in form.finditer(text):

@@ -41,6 +41,12 @@ _ANNOUNCED = re.compile(
     rf"){_END}"
     rf"|(?i:version|revision|compatibility.date|\bapi|\bschema){_THEN}(?P<version>{_DAY})(?![0-9T])"
 )
+# How each form above starts. Trying them at these places alone takes a fifth of the time.
+_ANNOUNCEMENT = re.compile(
+    "|".join([*listed("codes", "products"), *listed("codes", "errors")]).encode()
+    + b"|part|article|catalog|style|flight|commit|rev|sha|index|cherry|checkout|head is|pr |mr "
+    + b"|pull r|code|lines |version|compatibility|api|schema"
+)
 _BY_FORM = re.compile(
     rf"#L[0-9]{{1,6}}(?:C[0-9]+)?(?:-L?[0-9]{{1,6}})?\b|@@ -[0-9,]++ \+[0-9,]++ @@"
     rf"|(?<![\w-])(?:0x[0-9a-fA-F]{{1,16}}|GHSA(?>-[a-z0-9]{{4}}){{3}}"
@@ -81,13 +87,21 @@ _AT_SIGN = re.compile(
 
 def find(text: str) -> Iterator[Span]:
     """Those with a digit in them."""
-    for match in (*_ANNOUNCED.finditer(text), *_BY_FORM.finditer(text)):
+    for match in (*_announced(text), *_BY_FORM.finditer(text)):
         yield (*match.span(match.lastgroup or 0), "")
     for code in _CODE.finditer(text):
         if len(code[0]) > 4 and _is_rule_or_model(text, code):
             yield (*code.span(), "")
     if "-" in text:
         yield from _hosts(text)
+
+
+def _announced(text: str) -> Iterator[re.Match[str]]:
+    lower, place = text.encode("ascii", "replace").lower(), 0
+    while cue := _ANNOUNCEMENT.search(lower, place):
+        if match := _ANNOUNCED.match(text, cue.start()):
+            yield match
+        place = match.end() if match else cue.start() + 1
 
 
 def in_catalogue(step: Any) -> list[str]:

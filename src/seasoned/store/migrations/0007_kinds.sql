@@ -4,7 +4,7 @@ ALTER TABLE record RENAME TO old_record;
 ALTER TABLE lessons RENAME TO old_lessons;
 ALTER TABLE episodes RENAME TO old_episodes;
 DROP TABLE vector_uses, kinds, pieces, lookup_keys, weekly_outcomes;
-TRUNCATE vectors;
+TRUNCATE vectors;  -- They now have a byte for each number.
 
 ALTER TABLE agents RENAME live TO live_kinds;
 ALTER TABLE agents RENAME lessons TO live_lessons;
@@ -36,7 +36,8 @@ CREATE INDEX record_notes ON record (agent_id) WHERE entry ? 'note' AND what <> 
 CREATE INDEX record_links ON record USING gin (links) WITH (gin_pending_list_limit = 128)
     WHERE links IS NOT NULL;
 
--- The tables from here to `weekly_outcomes` are derived from the record.
+-- The tables from here to `weekly_outcomes` are derived from the record. A `state` leaves out
+-- the fields that have their defaults.
 CREATE TABLE kinds (
     agent_id bigint NOT NULL REFERENCES agents ON DELETE CASCADE,
     id text NOT NULL,
@@ -62,6 +63,8 @@ CREATE INDEX kinds_changed ON kinds (agent_id, version);
 CREATE INDEX kinds_embedded ON kinds (embedded);
 CREATE INDEX kinds_untidy ON kinds (agent_id) WHERE judged - tidied >= 20;
 
+-- Every row is updated at least once, when it is embedded. If the new version fits on the same page,
+-- the write-ahead log takes only the difference.
 CREATE TABLE lessons (
     agent_id bigint NOT NULL REFERENCES agents ON DELETE CASCADE,
     id text NOT NULL,
@@ -84,7 +87,7 @@ CREATE TABLE lessons (
     embedded text NOT NULL,
     state jsonb NOT NULL,
     CONSTRAINT lessons_key PRIMARY KEY (agent_id, id)
-) WITH (autovacuum_vacuum_scale_factor = 0.05);
+) WITH (fillfactor = 50, autovacuum_vacuum_scale_factor = 0.05);
 CREATE INDEX lessons_changed ON lessons (agent_id, version);
 CREATE INDEX lessons_of_kind ON lessons (agent_id, current, episode, last_seen);
 CREATE INDEX lessons_of_other_kinds ON lessons (agent_id) WHERE cardinality(kinds) > 1;
@@ -132,6 +135,13 @@ CREATE UNIQUE INDEX ON vector_uses (agent_id, kind, digest) WHERE kind IS NOT NU
 CREATE UNIQUE INDEX ON vector_uses (agent_id, lesson, digest) WHERE lesson IS NOT NULL;
 CREATE TRIGGER delete_unused_vector AFTER DELETE ON vector_uses
 FOR EACH ROW EXECUTE FUNCTION delete_unused_vector();
+
+-- No query is planned by these, and their samples would be written at each analysis.
+ALTER TABLE record ALTER entry SET STATISTICS 0;
+ALTER TABLE kinds ALTER state SET STATISTICS 0;
+ALTER TABLE lessons ALTER state SET STATISTICS 0;
+ALTER TABLE work_items ALTER state SET STATISTICS 0;
+ALTER TABLE vectors ALTER vector SET STATISTICS 0;
 
 -- An order to forget reaches a person's events in any state, and all others on their tickets.
 ALTER TABLE events ADD subject uuid;

@@ -40,7 +40,7 @@ UNION ALL
 SELECT id FROM lessons WHERE agent_id = $1 AND current AND episode = $2
 UNION ALL (
     SELECT id FROM lessons WHERE agent_id = $1 AND NOT current AND episode = $2
-    ORDER BY state -> 'with_kind' DESC, last_seen DESC LIMIT 300
+    ORDER BY state ? 'with_kind' DESC, last_seen DESC LIMIT 300
 )
 
 -- name: items_of_lessons

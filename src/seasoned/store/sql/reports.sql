@@ -4,13 +4,13 @@ WITH fitting AS NOT MATERIALIZED (
     SELECT * FROM lessons l
     WHERE agent_id = $1 AND listed
       AND ($2::text IS NULL OR $2 = ANY(kinds)) AND ($3::text IS NULL OR review = $3)
-      AND ($4::text IS NULL OR state ->> 'outcome' = $4)
+      AND ($4::text IS NULL OR coalesce(state ->> 'outcome', 'worked') = $4)
       AND CASE $5::text WHEN 'live' THEN current AND held IS NULL
                         WHEN 'held' THEN current AND held IS NOT NULL
                         WHEN 'contradicted' THEN contradicted
                         WHEN 'replaced' THEN state ->> 'replaced_by' IS NOT NULL
                         WHEN 'archived' THEN state -> 'archived' = 'true' ELSE true END
-      AND ($6::text IS NULL OR state ->> 'basis' = $6)
+      AND ($6::text IS NULL OR coalesce(state ->> 'basis', 'observed') = $6)
       AND CASE $7::text WHEN 'true' THEN held IS NOT NULL WHEN 'false' THEN held IS NULL
                         ELSE $7 IS NULL OR held = $7 END
       AND NOT ($8 AND held IS NOT NULL) AND ($9::text[] IS NULL OR id = ANY($9))

@@ -27,7 +27,8 @@ WITH queued AS (
                     WHEN held IS NOT NULL THEN 'held' ELSE nullif(review, 'confirmed') END AS needs
         FROM agents a JOIN lessons l ON l.agent_id = a.id AND l.current
         WHERE a.tenant = $1 AND ($4::bigint IS NULL OR a.id = $4)
-          AND ($5::text IS NULL OR $5 = ANY(kinds)) AND ($6::text IS NULL OR state ->> 'basis' = $6)
+          AND ($5::text IS NULL OR $5 = ANY(kinds))
+          AND ($6::text IS NULL OR coalesce(state ->> 'basis', 'observed') = $6)
           AND ($7::text IS NULL OR strpos(lower(state ->> 'text'), lower($7)) > 0)
     ) current WHERE needs = coalesce($8, needs)
 ), page AS (
