@@ -147,12 +147,15 @@ class Recaller:
 
             # A run that has lessons already has been told how these kinds' work went.
             bare = [] if query.exclude else [one for one, _ in episodes if not one.lesson]
+            selected = select(query, index.lessons.by_id, list(scores))
+            matched = {one.id for one in selected if searches and not one.always}
             prompt, given = write_prompt(
-                select(query, index.lessons.by_id, list(scores)),
+                selected,
                 [one.kind.name for one in bare],
                 lambda of: index.summary(of, admitted),
                 kind,
                 query.max_chars,
+                best=next((id for id in scores if id in matched), None),
             )
             return Recalled(
                 episodes=[episode_view(e.kind, e.lesson, agent.name, s) for e, s in episodes],

@@ -53,13 +53,13 @@ def test_the_prompt_gives_a_lesson_as_quoted_data_with_its_standing(desk):
     assert steps == 'Steps that worked: "look_up", "pay"'
 
 
-def test_the_prompt_keeps_to_its_size_with_the_most_relevant_lesson_first(desk):
+def test_the_prompt_keeps_to_its_size_and_ends_with_the_most_relevant_lesson(desk):
     for n in range(12):
         desk.remember(f"parcel {n}", f"Mind parcel {n}. " * 200)
     recalled = desk.recall(query="mind the parcel", kind="parcel 7", limit=50)
     assert len(recalled["episodes"]) == 12
     assert len(recalled["prompt"]) <= 4000
-    assert recalled["prompt"].splitlines()[2].startswith('Kind "parcel_7"')
+    assert recalled["prompt"].rpartition("Kind ")[2].startswith('"parcel_7"')
     assert len(recalled["lessons"]) == recalled["prompt"].count("\n#") == 3
 
 

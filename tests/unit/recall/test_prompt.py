@@ -15,10 +15,10 @@ def lesson(text, kind="refund", second=0, **fields):
     return Lesson(id=text, episode="", text=text, taught=True, **fields)
 
 
-def written(*lessons, kinds=(), outcomes=None, steps=(), asked_kind=""):
+def written(*lessons, kinds=(), outcomes=None, steps=(), asked_kind="", best=None):
     """The lines between the opening and the closing, and the lessons that they hold."""
     summary = KindSummary(outcomes or {}, steps)
-    block, given = write_prompt(lessons, kinds, lambda _: summary, asked_kind)
+    block, given = write_prompt(lessons, kinds, lambda _: summary, asked_kind, best=best)
     assert len(block) <= DEFAULT_MAX_CHARS
     assert block.count("<") == 2
     return block.splitlines()[2:-1], given
@@ -86,6 +86,17 @@ def test_lessons_for_every_task_stand_first_whatever_their_kinds():
         '"Be brief."',
         'Kind "refund"',
         '"Ask for a photo."',
+    ]
+
+
+def test_the_best_match_is_marked_and_read_last_though_a_tools_lesson_was_chosen_first():
+    chosen = [lesson("Be kind.", always=True), lesson("Of a tool.", "exchange")]
+    chosen += [lesson("Best."), lesson("Second."), lesson("Third.")]
+    lines, given = written(*chosen, steps=["pay"], best="Best.")
+    assert given == chosen
+    assert [line.removeprefix("#1 unconfirmed: ") for line in lines if "Steps" not in line] == [
+        *("Always", '"Be kind."', 'Kind "exchange"', '"Of a tool."'),
+        *('Kind "refund"', '"Third."', '"Second."', "Best match for this request:", '"Best."'),
     ]
 
 
