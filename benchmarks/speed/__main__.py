@@ -24,6 +24,7 @@ import uvloop
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.rows import (
     agents,
+    alike_reasons,
     backlog,
     cpu,
     event_lists,
@@ -33,6 +34,7 @@ from benchmarks.speed.rows import (
     loud_tenant,
     many_lessons,
     masking,
+    rebuilds,
     recall,
     remember,
     slow_model,
@@ -57,6 +59,8 @@ ROWS = {
         recall,
         loud_tenant,
         history,
+        alike_reasons,
+        rebuilds,
         many_lessons,
         track_record,
         event_lists,

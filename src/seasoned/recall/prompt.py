@@ -92,7 +92,7 @@ def _ending_with_best(sections: _Sections) -> _Sections:
     kinds = [kind for kind in reversed(sections) if kind is not None]
     kinds.sort(key=lambda kind: any(map(is_best, sections[kind])))
     turned: _Sections = {None: sections[None]} if None in sections else {}
-    return turned | {kind: sorted(reversed(sections[kind]), key=is_best) for kind in kinds}
+    return turned | {kind: sorted(sections[kind][::-1], key=is_best) for kind in kinds}
 
 
 def _heading(kind: str, outcomes: Mapping[Outcome, int]) -> str:
