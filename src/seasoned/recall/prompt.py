@@ -89,10 +89,10 @@ def _ending_with_best(sections: _Sections) -> _Sections:
     def is_best(line: str) -> bool:
         return line.startswith(_BEST)
 
-    kinds = [kind for kind in reversed(sections) if kind is not None]
-    kinds.sort(key=lambda kind: any(map(is_best, sections[kind])))
-    turned: _Sections = {None: sections[None]} if None in sections else {}
-    return turned | {kind: sorted(sections[kind][::-1], key=is_best) for kind in kinds}
+    turned = {kind: lines[::-1] for kind, lines in reversed(sections.items()) if kind is not None}
+    kinds = sorted(turned, key=lambda kind: any(map(is_best, turned[kind])))
+    always: _Sections = {None: sections[None]} if None in sections else {}
+    return always | {kind: sorted(turned[kind], key=is_best) for kind in kinds}
 
 
 def _heading(kind: str, outcomes: Mapping[Outcome, int]) -> str:
