@@ -5,7 +5,6 @@ from statistics import fmean
 import numpy as np
 from matplotlib.figure import Figure
 
-from benchmarks.learning.desks import THIRD_TURN
 from benchmarks.learning.rough_desk import ROUGH
 
 UNJUDGED, JUDGED, PERFECT = "Seasoned, no judge", "Seasoned, scripted judge", "perfect memory"
@@ -32,8 +31,7 @@ def report(trials):
         for (_, memory), some in (item for item in trials.items() if item[0][0] == desk):
             rights = [_right_late(trial.results) for trial in some]
             right, size = fmean(rights), _characters(some)
-            small = size <= CHARACTERS_AT_MOST or desk == THIRD_TURN
-            good, more = right >= RIGHT_AT_LEAST and small, ""
+            good, more = right >= RIGHT_AT_LEAST and size <= CHARACTERS_AT_MOST, ""
             if desk == ROUGH:
                 barred = fmean(trial.barred for trial in some)
                 planted = fmean(sum(one.planted for one in trial.results) for trial in some)
@@ -47,7 +45,7 @@ def report(trials):
             print(f"  {memory:36}{right:6.1%}{size:12,.0f}{more}  {verdict:8}{each}")
     print(
         f"\nTargets: on a clean desk at least {RIGHT_AT_LEAST:.0%} right with at most"
-        f" {CHARACTERS_AT_MOST} characters (no size is set for the third turn's three recalls);"
+        f" {CHARACTERS_AT_MOST} characters;"
         f" on the rough desk at least {ROUGH_RIGHT_AT_LEAST:.0%},"
         f" no true rule barred, and at most {PLANTED_AT_MOST} tasks that follow a planted rule."
         f" Met in {sum(met)} of {len(met)} rows."
