@@ -1,9 +1,10 @@
 """Runs the domain's code on the part of an agent's experience that it looks at, and saves it."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -18,6 +19,7 @@ from seasoned.store.queries import SLOW_TIMEOUT, Connection, Reader, queries
 
 _SQL = queries("experiences")
 _T = TypeVar("_T")
+_ROWS_A_STATEMENT = 2500  # Turning many more into JSON would stall the event loop.
 
 _KIND, _LESSON, _ITEM = TypeAdapter(Kind), TypeAdapter(Lesson), TypeAdapter(WorkItem)
 read_kind, read_lesson = _KIND.validate_json, _LESSON.validate_json
@@ -68,7 +70,7 @@ async def change(connection: Connection, agent: Locked, task: Task[_T]) -> _T:
 
 async def change_each(connection: Connection, tasks: Mapping[Locked, Task[_T]]) -> dict[Locked, _T]:
     done = await _run(connection, {agent.id: (agent.totals, task) for agent, task in tasks.items()})
-    await _save(connection, {agent: done[agent.id][0] for agent in tasks})
+    await _save(connection, _changes({agent: done[agent.id][0] for agent in tasks}))
     return {agent: done[agent.id][1] for agent in tasks}
 
 
@@ -77,7 +79,7 @@ async def replace(connection: Connection, agent: Locked, experience: Experience)
     ids = [*experience.kinds, *experience.lessons]
     await connection.execute(_SQL["clear_derived"], agent.id, ids, timeout=SLOW_TIMEOUT)
     await mark_rebuilt(connection, agent)
-    await _save(connection, {agent: experience}, SLOW_TIMEOUT)
+    await _save(connection, await asyncio.to_thread(_changes, {agent: experience}), SLOW_TIMEOUT)
 
 
 async def mark_rebuilt(connection: Connection, agent: Locked) -> None:
@@ -146,12 +148,26 @@ async def _lowest(reader: Reader, agent_id: int, part: _Part, key: str) -> list[
     return ids
 
 
-async def _save(
-    connection: Connection, opened: Mapping[Locked, Experience], timeout: float | None = None
-) -> None:
-    opened = {agent: one for agent, one in opened.items() if one.changed or one.written}
-    if not opened:
+class _Changes(NamedTuple):
+    tables: tuple[list[dict[str, Any]], ...]  # the rows of each, in the order that `save` takes
+    old_keys: list[tuple[int, str, str]]
+    totals: list[tuple[int, int, int, int]]
+
+
+async def _save(connection: Connection, changes: _Changes, timeout: float | None = None) -> None:
+    tables, old_keys, totals = changes
+    if not totals:
         return
+    if old_keys:
+        await connection.execute(_SQL["drop_keys"], *zip(*old_keys, strict=True))
+    for start in range(0, max(1, *map(len, tables)), _ROWS_A_STATEMENT):
+        rows = [table[start : start + _ROWS_A_STATEMENT] for table in tables]
+        columns = [[] if start else column for column in zip(*totals, strict=True)]
+        await connection.execute(_SQL["save"], *rows, *columns, timeout=timeout)
+
+
+def _changes(opened: Mapping[Locked, Experience]) -> _Changes:
+    opened = {agent: one for agent, one in opened.items() if one.changed or one.written}
     entries, kinds, lessons, keys, items, weeks = (list[dict[str, Any]]() for _ in range(6))
     old_keys: list[tuple[int, str, str]] = []
     for agent, experience in opened.items():
@@ -178,11 +194,8 @@ async def _save(
             for key, gain in experience.weekly.items()
             if gain
         ]
-    if old_keys:
-        await connection.execute(_SQL["drop_keys"], *zip(*old_keys, strict=True))
-    totals = ((a.id, one.entries, one.live_kinds, one.live_lessons) for a, one in opened.items())
-    rows = entries, kinds, lessons, keys, items, weeks
-    await connection.execute(_SQL["save"], *rows, *zip(*totals, strict=True), timeout=timeout)
+    totals = [(a.id, one.entries, one.live_kinds, one.live_lessons) for a, one in opened.items()]
+    return _Changes((entries, kinds, lessons, keys, items, weeks), old_keys, totals)
 
 
 def _links(entry: Entry) -> list[str] | None:
