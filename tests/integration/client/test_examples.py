@@ -99,6 +99,13 @@ def test_the_code_in_the_manual_runs(run_as_agent, stack, agent):
     until(lambda: [one["seen"] for one in stack.episodes(agent)] == [6])
 
 
+def test_the_code_in_the_readme_runs(run_as_agent, stack, agent):
+    page = (ROOT / "README.md").read_text().replace("gpt-5.4-mini", "agent")
+    (shown,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert run_as_agent(ONLY_CHAT + shown) == f"{ANSWER}\n"
+    until(lambda: [one["seen"] for one in stack.episodes(agent)] == [1])
+
+
 @pytest.mark.parametrize("example", ["langgraph_agent.py", "agents_sdk.py", "pydantic_agent.py"])
 def test_a_frameworks_messages_give_the_judge_its_tool_calls(play, example):
     _, judged = play(example)
