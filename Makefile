@@ -11,8 +11,9 @@ test: lint  ## Lint, then test on a real Kafka and a real Postgres.
 	$(BIN)/python -m compileall -q src  # Hundreds of the tests' processes import it.
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
-unit: .venv/.dev  ## The tests that need no server.
-	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/unit $(ARGS)
+unit: .venv/.dev  ## The tests that need no server. Other libraries' plugins would only slow them.
+	$(BIN)/pytest --disable-plugin-autoload -p xdist -p asyncio -p timeout -p hypothesispytest \
+		--numprocesses 2 --dist loadfile tests/unit $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check
