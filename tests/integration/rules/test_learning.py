@@ -114,15 +114,16 @@ def test_remember_is_filed_masked_with_no_model_call(mesh, script):
     assert mesh.model.count == 0
 
 
-def test_the_judge_is_shown_three_retired_lessons_and_words_are_checked_against_all(mesh, script):
+def test_the_judge_is_shown_the_latest_retired_lessons_and_words_are_checked_against_all(
+    mesh, script
+):
     retired = [f"Offer the {colour} voucher." for colour in ("red", "green", "blue", "pink", "tan")]
     for lesson in retired:
-        mesh.send(script.remember(lesson))
+        # With no case: cues that start alike would make these lessons match the run.
+        mesh.send(script.remember(lesson, input=None))
         mesh.review(mesh.episodes()[-1], "retire")
     mesh.send(script.work(B), script.work(retired[0]))
-    own, *others = mesh.model.calls[-1].lessons
-    assert (own, len(others)) == (B, 3)
-    assert set(others) < set(retired)
+    assert mesh.model.calls[-1].lessons == [B, *retired[:1:-1]]
     assert (mesh.learned()[retired[0]].review, mesh.learned()[retired[0]].seen) == ("retired", 2)
     assert mesh.recalled() == {B}
 
