@@ -1,4 +1,4 @@
-"""Old histories that the dumps lack, written out by hand."""
+"""Old histories that the dumps lack, built entry by entry."""
 
 from datetime import UTC, datetime, timedelta
 
