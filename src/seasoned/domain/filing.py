@@ -109,7 +109,9 @@ def _same_lesson(experience: Experience, work: WorkGraded, teaching: Teaching) -
             found += [one for one in experience.find(returns_key(lesson.id)) if one not in found]
 
     def preference(one: Lesson) -> tuple[bool, ...]:
-        return one.settled == "confirmed", one.barred, not one.ended, not one.empty, one.current
+        named = teaching.same_as and teaching.same_as.id == one.id
+        stays = one.barred or bool(named and one.retired and not _may_return(one, work))
+        return one.settled == "confirmed", stays, not one.ended, not one.empty, one.current
 
     return max(found, key=preference, default=None)
 

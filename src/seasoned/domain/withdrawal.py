@@ -90,6 +90,11 @@ class Replay:
             and texts == [one.text for one in learning.teachings]
         )
 
+    def file_all(self, learnings: Iterable[Learning]) -> None:
+        """By event time, with feedback last, whichever of them the judge answered first."""
+        for one in sorted(learnings, key=lambda one: (one.work.type == "feedback", one.work.order)):
+            self.file(one)
+
     def file(self, learning: Learning) -> None:
         work = learning.work
         if work.by.event in self.exempt:

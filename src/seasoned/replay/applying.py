@@ -38,9 +38,7 @@ class _Superseding:
             if item.teaches and not (item.learning and replay.changes_nothing(item.learning))
         ]
         replay.withdraw({item.row.key: None for item in new}, datetime.now(UTC))
-        for item in new:
-            if item.learning:
-                replay.file(item.learning)
+        replay.file_all(item.learning for item in new if item.learning)
         self.before = replay.before
         return replay.experience
 

@@ -1,5 +1,6 @@
 """A stranger's word is no rule, one bad verdict loses none, and a lead can teach and undo."""
 
+import asyncio
 import json
 from datetime import UTC, datetime
 
@@ -128,7 +129,18 @@ def held(mesh, script):
     return standings(mesh)
 
 
-def test_holds_and_bases_survive_a_replay_and_an_import(mesh, held):
+@pytest.mark.parametrize("slow", [A, C])
+def test_holds_and_bases_survive_a_replay_and_an_import(mesh, script, held, slow):
+    """The earlier events that teach `slow` are answered after the events that followed them."""
+    last = list(script.answers)[-1]
+
+    async def answer(call):
+        given = script(call)
+        if last not in call.event and slow in (one["text"] for one in given["lessons"]):
+            await asyncio.sleep(0.3)
+        return given
+
+    mesh.model.script = answer
     planned = mesh.plan()
     assert mesh.run(applying.preview(mesh.context, planned.plan)).lessons == []
     mesh.apply(planned)

@@ -219,9 +219,7 @@ class Desk:
         def change(entries):
             replay = withdrawal.Replay(entries, undo_blame=undo_blame)
             replay.withdraw([of.key for of, _ in verdicts], now())
-            for _, one in verdicts:
-                if one.own:
-                    replay.file(one.own)
+            replay.file_all(one.own for _, one in verdicts if one.own)
             return replay.experience
 
         self.rebuild(change)

@@ -77,6 +77,16 @@ def test_the_judges_retirement_survives_a_replay_in_whatever_words(desk, blamed,
     assert (desk.listed, desk[lesson].review) == ([desk[lesson]], "retired")
 
 
+@pytest.mark.parametrize("times", [(1, 2), (2, 1)])
+def test_work_stays_on_its_retired_lesson_though_the_same_advice_has_returned(desk, times):
+    first, again = (masked(time=time) for time in times)
+    retired = desk.take(judged(first, A))
+    desk.work(None, "failed", blames=[retired])
+    returned = desk.take(judged(again, A))
+    desk.replay(*teaching([first, again], A))
+    assert [(one.id, one.seen) for one in desk.listed] == [(retired.id, 1), (returned.id, 1)]
+
+
 def test_undoing_blame_brings_back_a_lesson_that_the_new_verdict_does_not_blame(desk, blamed):
     lesson, teacher, blamer = blamed
     desk.replay(*teaching([teacher], A), *teaching([blamer], None), undo_blame=True)

@@ -162,7 +162,7 @@ ALTER TABLE imported_salts ADD tenant text NOT NULL DEFAULT '',
 -- Under its new name, a worker of an earlier release cannot defer: it waits, and loses nothing.
 ALTER TABLE deferred RENAME lane TO queue;
 
--- Verdicts are filed in the order in which they were planned.
+-- A replay that is resumed takes up its verdicts in the order in which they were planned.
 ALTER TABLE plan_items ADD seq bigint GENERATED ALWAYS AS IDENTITY;
 
 ALTER TABLE spend ADD cached_tokens bigint NOT NULL DEFAULT 0;
