@@ -32,6 +32,8 @@ class Search(NamedTuple):
     vector: Vectors | None = None
     understood: bool = True
     """False in a language that the model does not know, where all texts look alike to it."""
+    small_talk: float = 0
+    """How much more it resembles greetings, thanks and the like than an ordinary text does."""
 
 
 @dataclass(frozen=True, slots=True)

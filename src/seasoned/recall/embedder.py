@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from seasoned.recall.document import Search, Vectors, unit
 from seasoned.recall.models import EmbedderUnavailable, EndpointModel, Model, OnnxModel
-from seasoned.recall.samples import ENGLISH, TRANSLATIONS
+from seasoned.recall.samples import ENGLISH, SMALL_TALK, TRANSLATIONS
 from seasoned.recall.terms import foreign_stop_words, without_placeholders, words
 from seasoned.settings import Settings
 
@@ -26,6 +26,7 @@ _TRANSLATION_FLOOR = 0.3
 _FOREIGN_SHARE = 0.42
 _CHANCE = 0.081  # the standard deviation of unrelated texts' similarity, with the default model
 _SHORTEST_QUERY = 0.75
+_SMALL_TALK_RIDGE = 2
 _LETTER = regex.compile(r"\p{L}")
 _MAX_CHARACTERS = 2000
 
@@ -43,7 +44,9 @@ class Embedder:
     Vectors can be compared only if they were made under the same `name`.
     """
 
-    def __init__(self, model: Model, samples: Vectors, prefixes: Prefixes) -> None:
+    def __init__(
+        self, model: Model, samples: Vectors, small_talk: Vectors, prefixes: Prefixes
+    ) -> None:
         parts = (_VERSION, _SAMPLES, *filter(None, [prefixes.document]))
         recipe = hashlib.sha256(repr(parts).encode()).hexdigest()[:6]
         self.name = f"{model.name}:{samples.shape[1]}:{recipe}"
@@ -63,6 +66,12 @@ class Embedder:
         unrelated = self._meaning(unit(english - self._centre))
         chance = float((unrelated @ unrelated.T)[np.triu_indices(len(english), 1)].std())
         self._query_length = max(_CHANCE / max(chance, _CHANCE), _SHORTEST_QUERY)
+
+        # Axes that span the samples of small talk. One that few of them share counts less.
+        spoken = self._meaning(unit(small_talk - self._centre))
+        _, sizes, axes = np.linalg.svd(spoken, full_matrices=False)
+        self._small_talk = axes * (sizes / np.sqrt(sizes**2 + _SMALL_TALK_RIDGE))[:, None]
+        self._small_talk_by_chance = np.linalg.norm(unrelated @ self._small_talk.T, axis=1).mean()
 
         # A model reads a script if it puts translations near their originals.
         meanings = unit(others - others.mean(axis=1, keepdims=True))
@@ -94,7 +103,9 @@ class Embedder:
             np.linalg.norm(self._languages @ centred) > _FOREIGN_SHARE
             or foreign_stop_words(words(readable))
         )
-        return Search(text, self._query_length * self._meaning(centred), understood)
+        meaning, length = self._meaning(centred), self._query_length
+        small_talk = np.linalg.norm(self._small_talk @ meaning) - self._small_talk_by_chance
+        return Search(text, length * meaning, understood, float(length * small_talk))
 
     def _meaning(self, centred: Vectors) -> Vectors:
         return unit(centred - (centred @ self._languages.T) @ self._languages)
@@ -114,8 +125,8 @@ async def load_embedder(settings: Settings) -> Embedder | None:
         return None
     model = await asyncio.to_thread(_open, settings)
     prefixes = Prefixes(settings.embedder_query_prefix, settings.embedder_document_prefix)
-    samples = await model.encode(_prefixed(prefixes.document, _SAMPLES))
-    return Embedder(model, unit(samples), prefixes)
+    rows = unit(await model.encode(_prefixed(prefixes.document, _SAMPLES + SMALL_TALK)))
+    return Embedder(model, rows[: len(_SAMPLES)], rows[len(_SAMPLES) :], prefixes)
 
 
 def _prefixed(prefix: str, texts: Iterable[str]) -> list[str]:

@@ -27,6 +27,7 @@ from seasoned.recall.ranking import (
 from seasoned.recall.terms import words
 
 _SPARE_LESSONS = 16
+_FEW_LESSONS = 3  # Choosing among so few of the exact kind is no guess, whatever was said.
 _SHORTLIST = 10
 _LESSON_SHORTLIST = 16
 # Another kind's lesson must come this close, as a share of the exact kind's closest.
@@ -160,13 +161,14 @@ class Index:
         kind_scores: Mapping[str, float],
         *,
         leading_only: bool,
+        chat: bool = False,
     ) -> dict[str, float]:
         """For lessons: those of the exact kind, then those of each kind that is relevant.
 
         The first search is the whole query, and any others are parts of it. A kind is relevant if
         `kind_scores` names it, or if one of its own documents is. With `leading_only`, the lessons
         stop where relevance drops off. Without it, some more than `limit` come back, to take the
-        place of duplicates.
+        place of duplicates. In a `chat`, which recalls again at each turn, small talk finds none.
         """
         if not self._entries:
             return {}
@@ -180,6 +182,12 @@ class Index:
         close = np.stack([evidence.closeness() for evidence in weighed])
         close[0] *= _WEIGHT_OF_THE_WHOLE if len(searches) > 1 else 1
         relevant = np.stack([evidence.relevant() for evidence in weighed]) & allowed
+        if chat and leading_only and not 0 < exact.sum() <= _FEW_LESSONS:
+            pairs = zip(weighed, searches, strict=True)
+            telling = ~np.array([on.is_small_talk(one.small_talk) for on, one in pairs])
+            if not telling.any():
+                return {}
+            close[~telling], relevant[~telling] = -1, False
         closeness = close.max(axis=0)
 
         kinds, of_kind = dict(kind_scores), np.zeros_like(closeness)

@@ -42,6 +42,11 @@ _SHARE_OF_THE_BEST = 0.66
 _GOOD_MATCH = 0.7
 _LEAD_OF_AN_EXACT_KIND = 0.15
 
+# A text is small talk if it resembles that by this much more than it points to a lesson.
+_LEAD_OF_SMALL_TALK = 0.08
+_WEIGHT_OF_A_LESSONS_WORDS = 0.5
+_CROWD = 6
+
 _RIVAL_TEXTS = 72
 _SHARPNESS = 1.5
 _RIDGE = 0.05
@@ -112,6 +117,16 @@ class Evidence:
             dense[self.kind_coverage == 1] = 1
         return np.asarray((dense > self._floor) | self._by_terms)
 
+    def is_small_talk(self, resemblance: float) -> bool:
+        """A text points to a lesson by that lesson's own words, or by making it stand out.
+
+        Closeness alone says little: the cases of conversations all open with small talk.
+        """
+        best = np.sort(self.closeness())[::-1]
+        lead = best[0] - (best[_CROWD - 1] if len(best) >= _CROWD else 0)
+        pointing = max(_WEIGHT_OF_A_LESSONS_WORDS * self.subject.max(), lead)
+        return bool(self.embedded.any() and resemblance > pointing + _LEAD_OF_SMALL_TALK)
+
     def closeness(self) -> Vectors:
         """From 0 to 1, on one scale for documents with vectors and without."""
         whole = np.maximum(self.centroid, self.subject)
@@ -140,12 +155,17 @@ def leading(
     """Which lessons come before relevance drops off. The exact kind's closest always does.
 
     `close` and `relevant` have a row for each text of the query, and a column for each lesson.
-    A text that is relevant to nothing, such as "yes, please", brings no lessons of its own.
+    A text that is relevant to nothing brings no lessons of its own. The first is the whole query,
+    which brings only its closest lesson if one of its parts is relevant.
     """
     lead = np.full(len(exact), -np.inf)
     if exact.any():
         lead[np.where(exact, close.max(axis=0), -np.inf).argmax()] = np.inf
         close = np.where(exact, close, np.where(relevant, close - _LEAD_OF_AN_EXACT_KIND, -1))
+    if relevant[1:].any():
+        if relevant[0, closest := close[0].argmax()]:
+            lead[closest] = max(lead[closest], 0)
+        close, relevant = close[1:], relevant[1:]
     for row, hits in zip(close, relevant, strict=True):
         best = min(row.max(), _GOOD_MATCH)
         bar = max(best - _DROP_OFF, _SHARE_OF_THE_BEST * best if hits.any() else -1)

@@ -235,7 +235,13 @@ def _by_query(
     most = most_lessons(query)
     limit = most and most + len(query.exclude)
     return found, lessons.index.search_by_kind(
-        searches, among, limit, kind, kinds, leading_only=not query.sets_size
+        searches,
+        among,
+        limit,
+        kind,
+        kinds,
+        leading_only=not query.sets_size,
+        chat=bool(query.latest),
     )
 
 

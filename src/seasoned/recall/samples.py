@@ -1,5 +1,6 @@
-"""Sentences that have nothing to do with each other, to learn how a model scores that."""
+"""Sentences by which a model's scores are calibrated."""
 
+# These have nothing to do with each other.
 ENGLISH = (
     # The first six are the ones translated below.
     "Where can I buy fresh bread?",
@@ -118,3 +119,59 @@ TRANSLATIONS = {
         "Hoe ver weg is de maan?",
     ),
 }
+
+# What people say in a conversation that tells nothing of the work.
+SMALL_TALK = (
+    "Hi!",
+    "Hello there.",
+    "Good afternoon.",
+    "Good evening, how are you?",
+    "Is anybody there?",
+    "Are you a real person?",
+    "I'm fine, thanks.",
+    "Can you help me?",
+    "I need your help with something.",
+    "I hope you can help.",
+    "I have a quick question.",
+    "I have a problem.",
+    "Something is wrong and I don't know what to do.",
+    "I'd like to ask you about something.",
+    "I'm writing about my account.",
+    "I'd like to speak to somebody.",
+    "I want to change something.",
+    "Sorry for the trouble.",
+    "Excuse me, do you have a minute?",
+    "Can you look into this for me?",
+    "What should I do?",
+    "Yes.",
+    "No.",
+    "Okay, sure.",
+    "Yes, that's right.",
+    "Yes, please go ahead.",
+    "No, not yet.",
+    "That sounds good.",
+    "I see, that makes sense.",
+    "I'm not sure.",
+    "Just a second.",
+    "Hold on, let me check.",
+    "I don't have it with me right now.",
+    "Here it is.",
+    "Done, I did that.",
+    "I already tried that.",
+    "This is the first time I've contacted you.",
+    "I couldn't find the answer on your website.",
+    "I've been with you for a long time.",
+    "I'm an existing customer.",
+    "Yes, it's my own account.",
+    "I'm signed in.",
+    "I've been verified already.",
+    "My name is",
+    "My user ID is",
+    "My email address is",
+    "My zip code is",
+    "The reference number is",
+    "Thanks a lot.",
+    "Thank you for your help!",
+    "No, that's all for today.",
+    "Goodbye, have a nice day.",
+)

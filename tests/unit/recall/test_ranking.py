@@ -211,3 +211,41 @@ async def test_a_close_lesson_of_another_kind_is_not_crowded_out_by_the_exact_ki
 async def test_an_exact_kind_gives_its_lessons_when_the_query_tells_none_apart():
     lessons = {PHOTO: "desk", GIFT: "desk"}
     assert set(await leading_lessons(None, lessons, "hello", kind="desk")) == {PHOTO, GIFT}
+
+
+OPENING = "Good morning. Yes, this is my account."
+REQUESTS = {
+    PHOTO: "My vase arrived in pieces",
+    GIFT: "Can I cash in my voucher?",
+    "Ship by courier.": "I need the parcel by tomorrow",
+    "Offer a pause first.": "Please cancel my subscription",
+    "Quote net prices.": "What would fifty licences cost?",
+    "Book the workshop.": "The brakes of my bicycle squeak",
+    "Send the link only to the address on file.": "I cannot sign in, I lost my password",
+    "Resend it as a PDF.": "I never got the invoice",
+}
+
+
+async def lessons_in_a_chat(embedder, requests, *turns):
+    """Each lesson was taught by a conversation that opened in the same way."""
+    index = Index()
+    for text, request in requests.items():
+        document = Document(text, ("desk",), text, (f"{OPENING} {request}",), TODAY, False)
+        rows = await embedder.embed(document.texts)
+        index.put(document, dict(zip(document.texts, rows, strict=True)))
+    texts = dict.fromkeys([" ".join(turns), turns[-1]])
+    searches = [await embedder.embed_query(text) for text in texts]
+    return list(index.search_by_kind(searches, None, 8, "desk", {}, leading_only=True, chat=True))
+
+
+@pytest.mark.parametrize("turns", [["Hey, anyone around?"], ["Morning!", "Yep, that's me."]])
+async def test_small_talk_in_a_chat_brings_no_lesson_unless_the_kind_has_few(embedder, turns):
+    assert await lessons_in_a_chat(embedder, REQUESTS, *turns) == []
+    assert await lessons_in_a_chat(embedder, {PHOTO: REQUESTS[PHOTO]}, *turns) == [PHOTO]
+
+
+@pytest.mark.parametrize("then", [[], ["Yes, please."]])
+@pytest.mark.parametrize("lesson", REQUESTS)
+async def test_a_request_amid_small_talk_finds_its_lesson(embedder, lesson, then):
+    found = await lessons_in_a_chat(embedder, REQUESTS, "Hello!", REQUESTS[lesson], *then)
+    assert found[0] == lesson
