@@ -115,5 +115,5 @@ def _in_prose(text: str, names: NameFinder | None) -> list[Span]:
         found += [*figures.find_lettered(text, found)]
     if names:
         found += names.find(blanked(text, streets) if streets else text)
-        found += paths.find(text) if "/" in text or "\\" in text or "." in text else ()
+        found += paths.find(text)
     return found

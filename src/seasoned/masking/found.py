@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple, NoReturn
 
 from seasoned.masking import dictionary
@@ -136,7 +137,7 @@ class Found:
         hits = self._letters.search(squeezed(text), own) if self._letters.values else []
         if not hits:
             return sure
-        places = [match.start() for match in _LETTER.finditer(text)]
+        places = [*compress(range(len(text)), map(str.isalnum, text))]
         doubtful: list[Span] = []
         rest = blanked(text, taken)
         for at, key in hits:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from hashlib import blake2s
 from typing import Any, TypeVar
 
 from seasoned.domain.masking_rules import Masking
@@ -14,9 +15,10 @@ from seasoned.masking.dropped import unchecked_secrets
 from seasoned.masking.found import Found
 from seasoned.masking.numbering import Marked, Numbering
 from seasoned.masking.patterns import OwnPatterns, TimeLimit
+from seasoned.masking.people import paths
 from seasoned.masking.people.names import NameFinder
 from seasoned.masking.redaction import Redaction, Redactor
-from seasoned.masking.structure.expressions import VARIABLE
+from seasoned.masking.structure.expressions import is_variable
 from seasoned.masking.structure.keys import BIRTH, KEPT, PUBLIC, THING
 from seasoned.masking.structure.leaves import Leaf, is_identifier, rebuilt
 from seasoned.masking.values.codes import without_wording
@@ -35,6 +37,7 @@ _OFFSET_DATE = re.compile(
 _IN_PARTS = re.compile(
     r"\[(name) [0-9]+\](?: \[name [0-9]+\])+|\[(address) [0-9]+\](?:, \[address [0-9]+\])+"
 )
+_WORDS_ALONE = re.compile(r"[A-Za-z_]{1,64}")
 _NO_RULES = Masking()
 _MOST_ROUNDS = 8
 _SHORTEST_PUBLIC_CODE = 6  # A shorter one may be a private value by chance.
@@ -123,10 +126,22 @@ def _detected(text: str, view: View, names: NameFinder | None) -> Detected:
     return result
 
 
-@lru_cache(maxsize=16)
-def _detected_in_context(text: str, names: NameFinder | None) -> Detected:
-    """An agent's runs all bring the same policy, which is often half of their text."""
-    return _detected(text, View(text), names)
+@lru_cache(maxsize=4096)
+def _remembered(digest: bytes, names: NameFinder | None) -> list[Detected]:
+    """A place for one text's findings. They are positions, so no text is kept."""
+    return []
+
+
+def _detected_once(text: str, view: View, names: NameFinder | None) -> Detected:
+    """For what comes in event after event: the policy, keys, and the names of tools and kinds."""
+    place = _remembered(blake2s(text.encode(errors="surrogatepass")).digest(), names)
+    if not place:
+        place.append(_detected(text, view, names))
+    return place[0]
+
+
+def _ends_its_string(text: str, span: Span) -> bool:
+    return span[1] == len(text) or text.startswith(('"', '\\"'), span[1])
 
 
 def _until_stable(step: Callable[[_T], _T], value: _T) -> _T:
@@ -187,25 +202,39 @@ class Masker:
         if isinstance(steps := fields.get("steps"), list):
             found.public.update(code for step in steps for code in in_catalogue(step))
         read: dict[tuple[str, str], _Findings] = {}
+        context, added = fields.get("context"), 0
 
-        def step(fields: dict[str, Any]) -> dict[str, Any]:
+        def findings(text: str, label: str, is_context: bool) -> _Findings:
+            if (text, label) not in read:
+                read[text, label] = self._read(text, label, limit, is_context and not label)
+            return read[text, label]
+
+        def note(leaf: Leaf) -> str:
+            leaves[leaf] = findings(leaf.text, leaf.label, leaf.text is context)
+            return leaf.text
+
+        def is_final(leaf: Leaf, spans: list[Span], masked: str) -> bool:
+            """A label can bring a cue and a number closer together, but not across a quote.
+
+            In a key, it can change what that says of its value.
+            """
+            if leaf.is_key:
+                return masked == leaf.text
+            if all(_ends_its_string(leaf.text, span) for span in merged(spans)):
+                return True
+            again = findings(masked, leaf.label, leaf.text is context)
+            return labelled(masked, _unnumbered(again.marked(found, leaf.identifier))) == masked
+
+        for _ in range(_MOST_ROUNDS):
             leaves: dict[Leaf, _Findings] = {}
-            done = len(read)
-
-            def note(leaf: Leaf) -> str:
-                if (key := leaf[:2]) not in read:
-                    is_context = not leaf.label and leaf.text is fields.get("context")
-                    read[key] = self._read(leaf.text, leaf.label, limit, is_context)
-                leaves[leaf] = read[key]
-                return leaf.text
-
             # The context comes first, so that dates are counted from the current time in it.
             ordered = dict(sorted(fields.items(), key=lambda field: field[0] != "context"))
             unmasked = rebuilt(ordered, note)
-            _add([*read.values()][done:], found)
+            _add([*read.values()][added:], found)
+            added = len(read)
             marked = {leaf: one.marked(found, leaf.identifier) for leaf, one in leaves.items()}
             if not any(one.spans for one in marked.values()):
-                return {name: unmasked[name] for name in fields}
+                return {name: unmasked[name] for name in fields}, found
             texts = {leaf: one for leaf, one in marked.items() if not leaf.is_action}
             numbers = numbering.numbered([*texts.values()]) if numbering else ()
             spans = dict(zip(texts, numbers, strict=False))
@@ -213,9 +242,10 @@ class Masker:
                 leaf: labelled(leaf.text, spans.get(leaf) or _unnumbered(one))
                 for leaf, one in marked.items()
             }
-            return rebuilt(fields, masked.__getitem__)
-
-        return _until_stable(step, fields), found
+            fields = rebuilt(fields, masked.__getitem__)
+            if all(is_final(leaf, one.spans, masked[leaf]) for leaf, one in marked.items()):
+                break
+        return fields, found
 
     def plain(self, text: str) -> str:
         """Take the numbers and offsets out of labels: `[date 2 = date 1 + 6d]` becomes `[date]`."""
@@ -261,13 +291,15 @@ class Masker:
         if label in KEPT:
             kept = [(0, len(text), label)]
         elif unlabelled.strip(BLANK):
-            is_private = label and label != THING and not VARIABLE.fullmatch(text)
-            if is_context:
-                spans, guessed, kept = _detected_in_context(unlabelled, self._names)
-            elif not (is_private and text.replace("-", "").isalnum()):
-                spans, guessed, kept = _detected(unlabelled, view, None if label else self._names)
+            is_private = label and label != THING and not is_variable(text)
+            if not (is_private and text.replace("-", "").isalnum()):
+                recurs = is_context or (not is_private and _WORDS_ALONE.fullmatch(text))
+                find = _detected_once if recurs else _detected
+                spans, guessed, kept = find(unlabelled, view, None if label else self._names)
             if is_private:
-                spans.insert(0, (0, len(text), label))
+                spans = [(0, len(text), label), *spans]
+            elif label == THING and self._names:  # It may be a file's name.
+                guessed = guessed + view.as_written([*paths.find(view.text)])
         if "_" in text:
             spans = [without_wording(unlabelled, span) for span in spans]
             guessed = [without_wording(unlabelled, span) for span in guessed]

@@ -177,3 +177,14 @@ def test_the_words_of_an_id_stay_in_the_error_that_names_them():
     fields, _ = Masker().mask_fields({"input": json.dumps(methods), "output": error}, numbered=True)
     assert fields["output"] == error
     assert fields["input"] == json.dumps(methods).replace("4856383", "[reference 1]")
+
+
+def test_a_name_in_a_files_name_is_masked_under_a_key_that_names_a_thing():
+    fields = {"input": {"file": "Helen_Marsh_passport.pdf", "product": "Laura Ashley vase"}}
+    masked, _ = Masker().mask_fields(fields)
+    assert masked["input"] == {"file": "[name]_passport.pdf", "product": "Laura Ashley vase"}
+
+
+def test_a_password_that_is_written_like_a_variable_is_masked_and_a_variable_is_not():
+    masked, _ = Masker().mask_fields({"input": {"password": "$TRONGPASS", "token": "$API_TOKEN"}})
+    assert masked["input"] == {"password": "[credential]", "token": "$API_TOKEN"}

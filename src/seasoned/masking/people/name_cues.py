@@ -42,7 +42,7 @@ _VERSION = re.compile(r" v?[0-9]{1,3}(?:\.[0-9]|\b(?! ?[-:/0-9]))")
 
 def is_english(distinct_words: set[str]) -> bool:
     """By its grammar words. With none, by how many of its lower-case words English has."""
-    folded = set(map(fold, distinct_words))
+    folded = set(fold(" ".join(distinct_words)).split())
     english, foreign = len(_ENGLISH & folded), len(_FOREIGN & folded)
     if english or foreign:
         return foreign <= english

@@ -111,6 +111,7 @@ def _capitalised(text: str, english: bool) -> Iterator[tuple[int, int]]:
     scored = [
         (group[0].start, group[-1].end, _points(text, group, english))
         for run in _RUN.finditer(text)
+        if not _is_abbreviation(run[0])
         for group in _groups(text, *run.span())
         if not _is_part_of_a_thing(text, group, run.start(), run.end())
     ]
@@ -122,6 +123,10 @@ def _capitalised(text: str, english: bool) -> Iterator[tuple[int, int]]:
             if other[2] >= _ENOUGH > points >= 1 and _AND.fullmatch(text, *between):
                 scored[at] = (start, end, _ENOUGH)
     return ((start, end) for start, end, points in scored if points >= _ENOUGH)
+
+
+def _is_abbreviation(word: str) -> bool:
+    return 1 < len(word) < 4 and word.isupper() and not _kind(word) & COMMON_GIVEN_NAME
 
 
 def _is_part_of_a_thing(text: str, group: list[_Word], start: int, end: int) -> bool:
@@ -155,7 +160,7 @@ def _may_follow(text: str, group: list[_Word], word: _Word) -> bool:
     folded = fold(word.text)
     if folded in name_cues.TITLES or (group and folded in name_cues.THING_NOUNS):
         return False
-    if word.text.isupper() and (len(word.text) < 4 and not word.kind & COMMON_GIVEN_NAME):
+    if _is_abbreviation(word.text):
         return False
     if not word.kind & (COMMON_WORD | PROPER_NOUN):
         # A sentence may open with a rare verb: Reassign Reese Jones.

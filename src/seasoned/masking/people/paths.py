@@ -19,6 +19,7 @@ from seasoned.masking.view import Span
 from seasoned.masking.vocabulary import words
 
 _ACCOUNTS = words("codes", "accounts")
+_HINT = re.compile(r"[/\\]|\.[a-z]{2}")
 _HOME = re.compile(
     r"(?:[/\\](?:home|Users|Documents and Settings)|:\\+users)[/\\]++"
     r"([^\W\d][\w.'-]{1,40}+(?:(?> [^\W\d][\w.'-]{0,30}+){1,3}(?=[/\\]))?)"
@@ -32,6 +33,8 @@ _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 
 
 def find(text: str) -> Iterator[Span]:
+    if not _HINT.search(text):
+        return
     for home in _HOME.finditer(text):
         start, folder = home.start(home.lastindex or 0), home[home.lastindex or 0].rstrip(".'")
         if " " in folder and not folder.istitle():

@@ -12,12 +12,13 @@ _OBJECTS = words("code", "objects")
 _QUALIFIERS = words("code", "qualifiers")
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_.]{0,60}+"
-VARIABLE = re.compile(
+_VARIABLE = re.compile(
     rf"\$?\{{\{{ ?{_NAME}(?: ?\| ?\w{{1,20}})? ?\}}\}}|[$#]\{{{_NAME}\}}|\{{[a-z_.]{{1,60}}+\}}"
     r"|\$\([a-z]+ |\$(?:env:)?(?:[A-Z]{2,}+(?>_[A-Z0-9]++)*+|[a-z]++(?>_[a-z]++)++|[0-9]"
     rf"|(?i:pass(?:word)?|token|secret))(?!\w)|%(?:\({_NAME}\))?s\b|%[A-Z_]{{3,60}}+%"
-    r"|<[A-Za-z]{2,20}+(?>[-_ ][A-Za-z]{2,20}+){1,4}+>"
+    r"|<[A-Za-z]{2,20}+(?>[-_ ][A-Za-z]{2,20}+){1,4}+>|!(?:secret|vault|env|Ref|Sub|GetAtt) "
 )
+_NAME_WITH_DIGITS = re.compile(r"\{\{[A-Za-z]++[0-9]++\}\}")
 _PATH = re.compile(
     r"[:@&*!]?(?P<path>\$?[A-Za-z_][A-Za-z0-9_]*+(?>(?:\??\.|->|::)[A-Za-z_][A-Za-z0-9_]*+)*+)"
     r"(?P<call>!?\((?=[^\n]{0,200}(?:\)|$)|\r?\n)|\[(?=[^\n]{0,200}\])|<(?=[A-Za-z]\w*+[>,]))?"
@@ -30,12 +31,25 @@ _IN_A_LIST = re.compile(r"[,;)]| ?\}")
 _CLOSING = re.compile(r"""[\s"'`),;:.}\]\\]*""")
 
 
+def is_variable(text: str) -> bool:
+    return bool(_VARIABLE.fullmatch(text)) and not _is_password(text)
+
+
+def _is_password(variable: str) -> bool:
+    """`$UPERSECRET` writes a dollar for an S, and `{{hunter2}}` names nothing."""
+    if variable[0] != "$":
+        return bool(_NAME_WITH_DIGITS.fullmatch(variable))
+    name = variable[1:20].lower()
+    starts = [name[:size] for size in range(4, len(name) + 1)]
+    return any(_is_english("s" + one) for one in starts) and not any(map(_is_english, starts))
+
+
 def is_code(text: str, span: Span) -> bool:
     """Whether a variable, a call, an attribute or a type stands there, and no value."""
     start, end, _ = span
     for opening in range(start, max(-1, start - 3), -1):
-        variable = VARIABLE.match(text, opening)
-        if variable and variable.end() > start:
+        variable = _VARIABLE.match(text, opening)
+        if variable and variable.end() > start and not _is_password(variable[0]):
             return variable[0][-1] == " " or _reaches(text, variable, end)
     if _TEMPLATE.match(text, start):
         return True
@@ -56,7 +70,8 @@ def is_code(text: str, span: Span) -> bool:
         if is_assigned:
             return is_worded or bool(attributes) or text.startswith("()", code.start("call"))
         return is_worded and len(parts) > 1 and not code["path"][0].isupper()
-    if not is_assigned or dictionary.kind(parts[0]) & dictionary.COMMON_GIVEN_NAME:
+    is_constant = code["path"].isupper() and len(parts) > 1
+    if not (is_assigned or is_constant) or dictionary.kind(parts[0]) & dictionary.COMMON_GIVEN_NAME:
         return False
     # A variable is named for what it holds, as `session_token` and `u.user_id` are.
     is_named = bool(keys.meaning(code["path"][-keys.LONGEST_KEY :])) and not path[-1].isdigit()

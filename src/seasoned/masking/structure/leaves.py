@@ -17,6 +17,7 @@ class Leaf(NamedTuple):
     text: str
     label: str = ""
     identifier: bool = False
+    is_key: bool = False
 
     @property
     def is_action(self) -> bool:
@@ -92,7 +93,7 @@ def _object(value: dict[Any, Any], outer: str, visit: Visit) -> dict[Any, Any]:
     number = 1
     for name, (key, item) in zip(names, value.items(), strict=True):
         under = stand_in_keys.get(key, name)
-        masked = name if name in _OWN_KEYS else visit(Leaf(name, identifier=is_identifier(name)))
+        masked = name if name in _OWN_KEYS else visit(Leaf(name, "", is_identifier(name), True))
         if masked != name:
             key = masked
             # Two keys that get one label stay two keys: `[date]` and `[date 2]`.

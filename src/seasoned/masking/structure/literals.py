@@ -120,6 +120,6 @@ def find(text: str) -> Iterator[Span]:
 
     for value in values:
         leaves.rebuilt({"": value}, note)
-    for value, label, _ in seen:
+    for value, label, *_ in seen:
         if label and label != keys.THING and isinstance(value, _Located):
             yield value.start, value.start + len(value), label

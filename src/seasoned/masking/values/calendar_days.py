@@ -124,7 +124,8 @@ def single_days(
     elif after := _AFTER.match(text, end, room[1]):
         end = after.end()
         date += "".join(f" {year}" for year in _NUMBER.findall(after[0])[:1] if len(year) == 4)
-    weekday = _WEEKDAY_BEFORE.search(text, max(room[0], start - 24), start)
+    near = max(room[0], start - 24, text.rfind('"', max(0, start - 24), start))
+    weekday = _WEEKDAY_BEFORE.search(text, near, start)
     first = weekday.start() if weekday else start
     if not any(map(month_name, _WORD.findall(date))):
         return [(first, end, date)]

@@ -148,7 +148,7 @@ def _value(text: str, place: int, cue: str, lead: str, changed: bool) -> tuple[i
         word = bare[1] if bare else ""
         start = piece.start() + (bare.start(1) if bare else 0)
         end = start + len(word)
-        if _VERSION.fullmatch(word) or (not close and public_codes.is_host(word)):
+        if _VERSION.fullmatch(word) or ((cue == "pin" or not close) and public_codes.is_host(word)):
             return None
         if _is_secret(word, kind, close):
             return None if word.isdigit() and counts_something(text, end) else (start, end)

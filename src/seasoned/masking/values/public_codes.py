@@ -37,9 +37,11 @@ _ANNOUNCED = re.compile(
     rf"|(?i:commit|revision|rev|sha|index|revert(?:ed)?|cherry-pick|checkout|HEAD is now at){_THEN}"
     r"(?P<commit>(?=[0-9]*+[a-f])[0-9a-f]{7,40}+(?:\.\.[0-9a-f]{7,40}+(?: 100[0-9]{3})?)?)"
     r"|(?:PR|MR|[Pp]ull [Rr]equest) [#!]?(?P<change>[0-9]{1,6})|code:? -(?P<negative>[0-9]{1,6})"
-    r"|[Ll]ines (?P<lines>[0-9]{1,5}-[0-9]{1,5})(?= of | in |[,:)])"
+    r"|[Ll]ines (?=(?P<first>[0-9]{2})[0-9]++-(?P=first)|[0-9-]++(?: of | in |[,:)]))"
+    r"(?P<lines>[0-9]{1,5}-[0-9]{1,5})"
     rf"){_END}"
-    rf"|(?i:version|revision|compatibility.date|\bapi|\bschema){_THEN}(?P<version>{_DAY})(?![0-9T])"
+    rf"|(?:(?i:version|revision|compatibility.date|\bapi|\bschema){_THEN}|\bapi\.[\w.-]{{1,60}}+/)"
+    rf"(?P<version>{_DAY})(?![0-9T])"
 )
 # How each form above starts. Trying them at these places alone takes a fifth of the time.
 _ANNOUNCEMENT = re.compile(
@@ -49,6 +51,7 @@ _ANNOUNCEMENT = re.compile(
 )
 _BY_FORM = re.compile(
     rf"#L[0-9]{{1,6}}(?:C[0-9]+)?(?:-L?[0-9]{{1,6}})?\b|@@ -[0-9,]++ \+[0-9,]++ @@"
+    r"|==20[0-9]{2}\.[0-9]{1,2}\.[0-9]{1,2}\b"
     rf"|(?<![\w-])(?:0x[0-9a-fA-F]{{1,16}}|GHSA(?>-[a-z0-9]{{4}}){{3}}"
     rf"|{_DAY}(?:-preview|-beta|(?= (?:API|version|revision|schema|spec)\b))"
     r"|[0-9]{3,4}(?>_[a-z]{2,20}+){2,8}+|test(?>_[a-z]{1,20}+){1,8}+_?[0-9]{1,5})(?![\w-])"
@@ -64,6 +67,8 @@ _RULE = re.compile(
 _MODEL = re.compile(
     r"[A-Z]{1,2}[0-9]{4}|(?:[A-Z]{1,3}|i[3579])-[A-Z]{0,2}[0-9]{3,5}[A-Z]{1,3}[0-9]?"
 )
+_SHORT_MODEL = re.compile("[A-Z]{1,2}[0-9]{3,4}[A-Z]")
+_NAMED_AN_ERROR = re.compile(r"(?: [a-z]{1,20}){0,2} (?:error|exception|warning|fault)s?\b")
 _TICKET = re.compile("[A-Z]++-?[0-9-]++")
 _NEXT_WORDS = re.compile("(?: [A-Za-z]{1,20}){1,2}")
 _MOST_DIGITS = 6
@@ -78,7 +83,8 @@ _AT_SIGN = re.compile(
     rf"|(?:(?<=ssh )|(?<=ssh://)|(?=[\w-]++@[\w.-]{{1,100}}+:[~/]))(?:{_ACCOUNTS})@[\w.-]{{1,100}}+"
     rf"|[\w.-]{{1,64}}+@(?>[\w-]{{1,64}}+\.){{1,3}}(?:{'|'.join(listed('codes', 'no_domain'))})"
     r"(?![\w-]|\.\w)"
-    r"|[\w.-]{1,64}+/[\w./-]{1,99}+@v[0-9][0-9.]*+(?![\w-])"
+    rf"|[\w.-]{{1,64}}+/[\w./-]{{1,99}}+@(?:v[0-9][0-9.]*+|{_DAY})(?![\w-])"
+    r"|[\w.:-]{1,99}+@sha(?:256|512)(?=:)"
     # With no dot after it: `acme/lib.git@main`, `journalctl -u openvpn@office`.
     r"|(?:(?<=/)|(?<= -u )|(?<=start )|(?<=stop )|(?<=status )|(?<=able ))"
     r"[\w.-]{1,64}+@[a-z][a-z0-9-]{0,30}+(?![\w.:-]\w|[^\s.,]))"
@@ -146,14 +152,17 @@ def _is_introduced(text: str, code: re.Match[str]) -> bool:
     *_, word, rest = ["", *text[max(0, code.start() - 20) : code.start()].lower().split(" ")]
     if not rest and word.removesuffix("s") in _GOODS and not code[0].startswith("SN"):
         return True
-    if rest or (len(code[0]) == 6 and "-" not in code[0]):  # That may be a booking's code.
+    if code[0][0] in "EW" and code[0][1:].isdigit() and _NAMED_AN_ERROR.match(text, code.end()):
+        return True
+    may_be_a_booking = len(code[0]) == 6 and "-" not in code[0]
+    if rest or (may_be_a_booking and not _SHORT_MODEL.fullmatch(code[0])):
         return False
     if word in ("the", "a", "an"):
         following = _NEXT_WORDS.match(text, code.end())
         is_private = following and roles_before(following[0].split()[0])[0] in {*NOUNS, "marker"}
-        return not is_private and not _TICKET.fullmatch(code[0])
+        return not is_private and (word != "the" or not _TICKET.fullmatch(code[0]))
     is_brand = dictionary.kind(word) & dictionary.PROPER_NOUN and word not in _CARRIERS
-    return bool(is_brand) or word.rstrip(":") in _REPORTING
+    return bool(is_brand and not may_be_a_booking) or word.rstrip(":") in _REPORTING
 
 
 def _hosts(text: str) -> Iterator[Span]:
