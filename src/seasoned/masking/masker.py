@@ -298,7 +298,7 @@ class Masker:
                 spans, guessed, kept = find(unlabelled, view, None if label else self._names)
             if is_private:
                 spans = [(0, len(text), label), *spans]
-            elif label == THING and self._names:  # It may be a file's name.
+            elif label == THING and self._names:  # It may be a file's name or a handle.
                 guessed = guessed + view.as_written([*paths.find(view.text)])
         if "_" in text:
             spans = [without_wording(unlabelled, span) for span in spans]

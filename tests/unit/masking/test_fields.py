@@ -179,10 +179,20 @@ def test_the_words_of_an_id_stay_in_the_error_that_names_them():
     assert fields["input"] == json.dumps(methods).replace("4856383", "[reference 1]")
 
 
-def test_a_name_in_a_files_name_is_masked_under_a_key_that_names_a_thing():
-    fields = {"input": {"file": "Helen_Marsh_passport.pdf", "product": "Laura Ashley vase"}}
-    masked, _ = Masker().mask_fields(fields)
-    assert masked["input"] == {"file": "[name]_passport.pdf", "product": "Laura Ashley vase"}
+@pytest.mark.parametrize(
+    ("key", "value", "masked"),
+    [
+        ("file", "Helen_Marsh_passport.pdf", "[name]_passport.pdf"),
+        ("file_name", "CV Maria Lopez.pdf", "CV [name].pdf"),
+        ("status", "Waiting for Daniel Okafor", "Waiting for [name]"),
+        ("destination", "12 Elm Street, Springfield", "[address], Springfield"),
+        ("channel", "dm-maria.lopez", "dm-[name]"),
+        ("product", "Ralph Lauren polo in blue", "Ralph Lauren polo in blue"),
+        ("model", "Victoria", "Victoria"),
+    ],
+)
+def test_a_key_that_names_a_thing_hides_no_person(key, value, masked):
+    assert Masker().mask_fields({"input": {key: value}})[0] == {"input": {key: masked}}
 
 
 def test_a_password_that_is_written_like_a_variable_is_masked_and_a_variable_is_not():

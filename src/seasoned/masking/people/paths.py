@@ -1,4 +1,4 @@
-"""People's names in paths: a home folder, or a full name in the name of a file or a folder."""
+"""People's names in paths and handles: a home folder, or a full name in a file's or a user's."""
 
 import re
 from collections.abc import Iterator
@@ -19,15 +19,20 @@ from seasoned.masking.view import Span
 from seasoned.masking.vocabulary import words
 
 _ACCOUNTS = words("codes", "accounts")
-_HINT = re.compile(r"[/\\]|\.[a-z]{2}")
+_HINT = re.compile(r"[/\\]|[._-][A-Za-z]{2}")
 _HOME = re.compile(
     r"(?:[/\\](?:home|Users|Documents and Settings)|:\\+users)[/\\]++"
     r"([^\W\d][\w.'-]{1,40}+(?:(?> [^\W\d][\w.'-]{0,30}+){1,3}(?=[/\\]))?)"
     r"|(?<![\w~])~([a-z][\w.-]{2,30}+)(?=/)"
 )
-_WITH_A_SPACE = re.compile(r"[/\\]([A-Z][^\W\d_]{2,20}+) ([A-Z][^\W\d_]{2,20}+)")
+_CAPITALISED = r"([A-Z][^\W\d_]{2,20}+)"
+_WITH_A_SPACE = (
+    re.compile(rf"[/\\]{_CAPITALISED} {_CAPITALISED}"),
+    re.compile(rf"{_CAPITALISED} {_CAPITALISED}(?=\.[a-z]{{2,4}}\b)"),
+)
 _JOINTS = ("", ".", "_", "-")
-_TOKEN = re.compile(r"[\w./\\-]{7,}")
+_JOINT = re.compile("[._-]")
+_TOKEN = re.compile(r"(?<![\w./\\-])(?=[^\W_]*+[_./\\-]\S)[\w./\\-]{7,}")
 _IS_PATH = re.compile(r"[/\\]|\.(?:[a-z]{2,4}|mp[34])\.?$")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 
@@ -43,17 +48,26 @@ def find(text: str) -> Iterator[Span]:
         is_wording = all(kind & COMMON_WORD and not kind & COMMON_GIVEN_NAME for kind in kinds)
         if not is_wording and folder.lower() not in _ACCOUNTS:
             yield start, start + len(folder), "name"
-    for name in _WITH_A_SPACE.finditer(text):
+    for name in (one for form in _WITH_A_SPACE for one in form.finditer(text)):
         if _is_full_name(name[1], name[2]):
             yield name.start(1), name.end(), "name"
     for token in _TOKEN.finditer(text):
-        if _IS_PATH.search(token[0]):
+        if (is_path := _IS_PATH.search(token[0])) or _has_common_name(token[0]):
             parts = [*_PART.finditer(text, *token.span())]
             for first, last in pairwise(parts):
                 joint = text[first.end() : last.start()]
-                is_ending = joint == "." and last is parts[-1] and len(last[0]) < 5
+                is_ending = is_path and joint == "." and last is parts[-1] and len(last[0]) < 5
                 if joint in _JOINTS and not is_ending and _is_full_name(first[0], last[0]):
                     yield first.start(), last.end(), "name"
+
+
+def _has_common_name(handle: str) -> bool:
+    """Outside a path, as in `john.smith`, both names must be common, for code is written so too."""
+    kinds = [dictionary.kind(part) for part in _JOINT.split(handle[:100])]
+    return any(
+        given & COMMON_GIVEN_NAME and not given & COMMON_WORD and family & COMMON_SURNAME
+        for given, family in pairwise(kinds)
+    )
 
 
 def _is_full_name(first: str, last: str) -> bool:

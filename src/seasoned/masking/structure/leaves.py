@@ -8,6 +8,7 @@ from seasoned.masking.structure import keys, stand_ins
 
 _OWN_KEYS = frozenset({"action", "input", "result", "kind", "reason"})
 _IDENTIFIER = re.compile(r"[a-z][A-Za-z0-9_.:-]*")
+_ONE_WORD = re.compile(rf"\S{{1,{keys.LONGEST_KEY}}}")
 _LAST_PLAIN_LABEL = re.compile(r"(\[[a-z_]++)\](?!.*\])")
 
 
@@ -55,7 +56,7 @@ def _value(value: Any, key: str, outer: str, siblings: Collection[str], visit: V
     label = keys.label(key, outer, text, lambda: siblings) if key else ""
     if isinstance(value, float) and not label:
         text = text.removesuffix(".0")
-    elif not label and key and keys.names_a_thing(key) and len(text) < keys.LONGEST_KEY:
+    elif not label and key and keys.names_a_thing(key) and _ONE_WORD.fullmatch(text):
         label = keys.THING
     masked = visit(Leaf(text, label))
     return value if masked == text else masked
