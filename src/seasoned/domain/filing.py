@@ -31,7 +31,7 @@ def file(experience: Experience, learning: Learning) -> None:
     if kind and returns:
         restore_lessons(experience, kind, work.by)
 
-    taught = [_teach(experience, work, one, voter, teaching, retired) for one in learning.teachings]
+    taught = [_teach(experience, work, one, voter, teaching) for one in learning.teachings]
     if experience.items[work.item].outcome == work.outcome == "worked":
         for lesson in given_lessons(experience, work.followed, work.done.time):
             if lesson.live:
@@ -109,11 +109,15 @@ def _same_lesson(experience: Experience, work: WorkGraded, teaching: Teaching) -
             found += [one for one in experience.find(returns_key(lesson.id)) if one not in found]
 
     def preference(one: Lesson) -> tuple[bool, ...]:
-        named = teaching.same_as and teaching.same_as.id == one.id
-        stays = one.barred or bool(named and one.retired and not _may_return(one, work))
-        return one.settled == "confirmed", stays, not one.ended, not one.empty, one.current
+        named = _is_named(one, teaching)
+        first = named and _retired_since(one, work), one.settled == "confirmed", one.barred
+        return *first, not one.ended, not one.empty, one.current, named
 
     return max(found, key=preference, default=None)
+
+
+def _is_named(lesson: Lesson, teaching: Teaching) -> bool:
+    return teaching.same_as is not None and teaching.same_as.id == lesson.id
 
 
 def _may_say(lesson: Lesson, teaching: Teaching) -> bool:
@@ -128,11 +132,21 @@ def _may_return(lesson: Lesson, work: WorkGraded) -> bool:
     return bool(lesson.retired and not lesson.barred and lesson.retired[1] < work.by.at)
 
 
+def _retired_since(lesson: Lesson, work: WorkGraded) -> bool:
+    """Whether it was retired after this work was first filed, as only a replay can find."""
+    return bool(lesson.retired and lesson.retired[1] > work.by.at)
+
+
+def _replaced_since(lesson: Lesson, work: WorkGraded) -> bool:
+    return bool(lesson.replaced_at and lesson.replaced_at > work.order and not lesson.retired)
+
+
 def _emptied(experience: Experience, work: WorkGraded, teaching: Teaching) -> Lesson | None:
     """The lesson with these words whose teachings were withdrawn, so that a replay keeps its id."""
     key = words_key("work", work.kind, wording(teaching.text or ""))
     found = experience.find(key) if work.source == "work" else []
-    return next((one for one in found if one.empty), None)
+    emptied = (one for one in found if one.empty)
+    return max(emptied, key=lambda one: _is_named(one, teaching), default=None)
 
 
 def _teach(
@@ -141,9 +155,8 @@ def _teach(
     teaching: Teaching,
     voter: str,
     by: Provenance,
-    retired: list[Lesson],
 ) -> str | None:
-    """Returns the id of the lesson that was taught. `retired` are those that its verdict blamed."""
+    """Returns the id of the lesson that was taught."""
     lesson = _same_lesson(experience, work, teaching)
     returns = lesson.returns if lesson and "returning" in lesson.holds else None
     if lesson and _may_return(lesson, work):
@@ -179,12 +192,13 @@ def _teach(
     was_live, seen = bool(lesson and lesson.live), lesson.seen if lesson else 0
     write(experience, entry)
     lesson = experience.lessons[entry.lesson_id]
-    if lesson.current:
+    # One that has since left recall still replaces what it did, or an older rule would come back.
+    if lesson.current or _retired_since(lesson, work) or _replaced_since(lesson, work):
         if text and work.source == "work" and by.role != "judge":
             alike = (one for key in pattern_keys(work.kind, text) for one in experience.find(key))
             rivals += [one for one in alike if contradict(one.text or "", text)]
         contest = _Contest(experience, lesson, teaching, entry, holds=not was_live)
-        contest.run(rivals, retired, is_new_voter=lesson.seen > seen)
+        contest.run(rivals, is_new_voter=lesson.seen > seen)
     return lesson.id
 
 
@@ -203,7 +217,7 @@ class _Contest:
         self._experience, self._lesson = experience, lesson
         self._teaching, self._entry, self._holds = teaching, entry, holds
 
-    def run(self, named: list[Lesson], retired: list[Lesson], *, is_new_voter: bool) -> None:
+    def run(self, named: list[Lesson], *, is_new_voter: bool) -> None:
         experience, lesson, by = self._experience, self._lesson, self._entry.by
         only_claimed = "claimed" in lesson.holds
         ids = [*(one.id for one in named), *(() if only_claimed else lesson.challenges)]
@@ -216,12 +230,13 @@ class _Contest:
             for one in rivals if only_claimed else ():
                 write(experience, record.LessonChallenged(**about(one, by), challenger=lesson.id))
             return
-        if (newer := next(filter(self._is_newer, rivals), None)) and lesson.review == "unconfirmed":
+        newer = next(filter(self._is_newer, rivals), None)
+        if newer and lesson.current and lesson.review == "unconfirmed":
             standing.replace_lesson(experience, lesson, newer, by)
             return
         # So that the lessons which a blamed one had replaced stay out of recall.
-        for one in retired:
-            if one in named and not one.replaced_by:
+        for one in named:
+            if one.retired and self._entry.voter in one.blamers[-1:] and not one.replaced_by:
                 standing.replace_lesson(experience, one, lesson, by)
         waits = [self._challenge(one) for one in rivals]
         if "challenger" in lesson.holds and not any(waits) and (rivals or is_new_voter):
@@ -241,6 +256,8 @@ class _Contest:
         if enough and older.settled != "confirmed" and not self._is_newer(older):
             standing.replace_lesson(experience, older, lesson, entry.by)
             return False
+        if lesson.retired:
+            return True
         is_news = entry.voter not in (*older.blamers, *older.challengers)
         challenged = record.LessonChallenged(
             **about(older, entry.by),

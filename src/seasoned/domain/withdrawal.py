@@ -10,6 +10,7 @@ from seasoned.domain.filing import file
 from seasoned.domain.learning import Learning, Teaching
 from seasoned.domain.rebuilding import derive, withdrawn_places
 from seasoned.domain.record import Entry, LessonTaught, Part, Provenance, Withdrawn, WorkGraded
+from seasoned.domain.words import wording
 
 Verdicts = dict[str, list[Entry]]
 """By an event's key, the entries that came of it and still stand."""
@@ -118,12 +119,13 @@ class Replay:
     def _kept_on(self, teaching: Teaching, old: LessonTaught) -> Teaching:
         """In whatever words it is told now, work stays on a lesson that was retired or merged.
 
-        So does a reply on its decision, which keeps the episode's id.
+        So does a reply on its decision, which keeps the episode's id. In the same words, any does.
         """
         lesson = self.experience.lesson(old.lesson_id)
         if teaching.same_as or lesson is None:
             return teaching
         stays = lesson.retired or lesson.has_absorbed or (lesson.source != "work" and lesson.empty)
+        stays = stays or wording(teaching.text or "") == wording(lesson.text or "")
         return replace(teaching, same_as=lesson.ref()) if stays else teaching
 
     def _work(self, learning: Learning) -> WorkGraded | None:

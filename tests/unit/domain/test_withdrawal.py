@@ -87,6 +87,27 @@ def test_work_stays_on_its_retired_lesson_though_the_same_advice_has_returned(de
     assert [(one.id, one.seen) for one in desk.listed] == [(retired.id, 1), (returned.id, 1)]
 
 
+@pytest.mark.parametrize("undo_blame", [False, True])
+def test_the_same_verdicts_again_bring_back_no_rule_that_was_replaced_twice(desk, undo_blame):
+    verdicts, lessons = [], []
+    for text in (A, B, C):
+        last, event = lessons[-1:], masked()
+        verdict = judged(event, text, "failed", replaces=last, blames=last * (text == C))
+        verdicts.append((event, verdict))
+        lessons.append(desk.take(verdict))
+    assert desk.live == {C}
+    desk.replay(*verdicts, undo_blame=undo_blame)
+    assert desk.live == {C}
+
+
+def test_a_replay_brings_back_no_rule_whose_successor_a_confirmed_one_replaced(desk):
+    oldest = desk.take(first := judged(one := masked(), A))
+    older = desk.take(second := judged(two := masked(), B, replaces=[oldest]))
+    desk.review(desk.work(C, replaces=[older]), "confirm")
+    desk.replay((one, first), (two, second))
+    assert desk.live == {C}
+
+
 def test_undoing_blame_brings_back_a_lesson_that_the_new_verdict_does_not_blame(desk, blamed):
     lesson, teacher, blamer = blamed
     desk.replay(*teaching([teacher], A), *teaching([blamer], None), undo_blame=True)
