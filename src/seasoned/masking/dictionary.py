@@ -66,3 +66,18 @@ def name_likeness(word: str) -> float:
         return 0.0
     odds = sum(dictionary.trigrams.get(trigram, 0.5) for trigram in trigrams(folded))
     return min(1.0, max(0.0, 0.5 + odds / 8))
+
+
+def is_only_a_name(word: str) -> bool:
+    """Whether it is listed as a person's name, and as no word, place or company."""
+    return bool(kind(word) & NAME) and not kind(word) & (WORD | MAJOR_PLACE | PROPER_NOUN)
+
+
+def is_handle(word: str) -> bool:
+    """Whether it is a name in lower case, or an initial and a surname, as `mlopez` is."""
+    if len(word) < 5 or not (word.isalpha() and word.islower()):
+        return False
+    if kind(word):
+        return is_only_a_name(word)
+    rest = kind(word[1:])
+    return bool(rest & (SURNAME if len(word) > 6 else COMMON_SURNAME)) and not rest & WORD

@@ -195,6 +195,24 @@ def test_a_key_that_names_a_thing_hides_no_person(key, value, masked):
     assert Masker().mask_fields({"input": {key: value}})[0] == {"input": {key: masked}}
 
 
+@pytest.mark.parametrize(
+    ("value", "masked"),
+    [
+        (["psql", "--password", "otterwick", "-v"], ["psql", "--password", "[credential]", "-v"]),
+        (["sshpass", "-p", "otterwick", "ssh"], ["sshpass", "-p", "[credential]", "ssh"]),
+        (["mkdir", "-p", "build"], ["mkdir", "-p", "build"]),
+        ({"user": "mlopez", "owner": "pallets"}, {"user": "[name]", "owner": "pallets"}),
+        ({"assignee": {"login": "tnguyen"}}, {"assignee": {"login": "[name]"}}),
+        ({"login": "Failed"}, {"login": "Failed"}),
+        ({"name": "Priya"}, {"name": "[name]"}),
+        ("Ask @jsmith about @dataclass and @param.", "Ask @[name] about @dataclass and @param."),
+        ("https://example.com/?n=Maria+Lopez", "https://example.com/?n=[name]"),
+    ],
+)
+def test_a_commands_arguments_and_a_persons_handle_are_masked(value, masked):
+    assert Masker().mask_fields({"input": value})[0] == {"input": masked}
+
+
 def test_a_password_that_is_written_like_a_variable_is_masked_and_a_variable_is_not():
     masked, _ = Masker().mask_fields({"input": {"password": "$TRONGPASS", "token": "$API_TOKEN"}})
     assert masked["input"] == {"password": "[credential]", "token": "$API_TOKEN"}

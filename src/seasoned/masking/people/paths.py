@@ -19,7 +19,8 @@ from seasoned.masking.view import Span
 from seasoned.masking.vocabulary import words
 
 _ACCOUNTS = words("codes", "accounts")
-_HINT = re.compile(r"[/\\]|[._-][A-Za-z]{2}")
+_HINT = re.compile(r"[/\\]|[._@-][A-Za-z]{2}")
+_MENTION = re.compile(r"@(?<![\w.]@)([a-z]{5,30}+)(?![\w(/-]|\.\w)")
 _HOME = re.compile(
     r"(?:[/\\](?:home|Users|Documents and Settings)|:\\+users)[/\\]++"
     r"([^\W\d][\w.'-]{1,40}+(?:(?> [^\W\d][\w.'-]{0,30}+){1,3}(?=[/\\]))?)"
@@ -28,6 +29,7 @@ _HOME = re.compile(
 _CAPITALISED = r"([A-Z][^\W\d_]{2,20}+)"
 _WITH_A_SPACE = (
     re.compile(rf"[/\\]{_CAPITALISED} {_CAPITALISED}"),
+    re.compile(rf"[/=]{_CAPITALISED}\+{_CAPITALISED}"),  # as in a URL
     re.compile(rf"{_CAPITALISED} {_CAPITALISED}(?=\.[a-z]{{2,4}}\b)"),
 )
 _JOINTS = ("", ".", "_", "-")
@@ -51,6 +53,9 @@ def find(text: str) -> Iterator[Span]:
     for name in (one for form in _WITH_A_SPACE for one in form.finditer(text)):
         if _is_full_name(name[1], name[2]):
             yield name.start(1), name.end(), "name"
+    for mention in _MENTION.finditer(text):
+        if dictionary.is_handle(mention[1]):
+            yield *mention.span(1), "name"
     for token in _TOKEN.finditer(text):
         if (is_path := _IS_PATH.search(token[0])) or _has_common_name(token[0]):
             parts = [*_PART.finditer(text, *token.span())]
@@ -65,7 +70,7 @@ def _has_common_name(handle: str) -> bool:
     """Outside a path, as in `john.smith`, both names must be common, for code is written so too."""
     kinds = [dictionary.kind(part) for part in _JOINT.split(handle[:100])]
     return any(
-        given & COMMON_GIVEN_NAME and not given & COMMON_WORD and family & COMMON_SURNAME
+        given & COMMON_GIVEN_NAME and family & COMMON_SURNAME and not (given | family) & COMMON_WORD
         for given, family in pairwise(kinds)
     )
 

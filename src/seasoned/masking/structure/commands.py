@@ -1,7 +1,8 @@
 """Shell commands: the values of flags and settings, and the passwords that programs take."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from seasoned.masking.structure import keys
@@ -48,6 +49,15 @@ def find(text: str) -> Iterator[Span]:
                 command.append(_Argument(match.start(), match["flag"]))
             command.append(_Argument(match.start("quoted"), match["quoted"], True))
     yield from _private(command)
+
+
+def in_arguments(arguments: Sequence[str]) -> dict[int, str]:
+    """For a command that is written as a list, the label of each private argument by its place."""
+    starts = accumulate((len(one) + 1 for one in arguments), initial=0)
+    command = [_Argument(*one) for one in zip(starts, arguments, strict=False) if one[1]]
+    labels = {end: label for _, end, label in _private(command)}
+    ends = accumulate(len(one) + 1 for one in arguments)
+    return {at: labels[end - 1] for at, end in enumerate(ends) if end - 1 in labels}
 
 
 def _private(command: list[_Argument]) -> Iterator[Span]:

@@ -108,7 +108,7 @@ def is_plain_wording(value: str) -> bool:
 
 @lru_cache(maxsize=16384)
 def meaning(key: str) -> str:
-    """A label, `amount`, or a doubt that the value settles: `name?`, `person?`, `code?`."""
+    """A label, `amount`, or a doubt that the value settles, such as `name?` or `code?`."""
     return _meaning(_parts(key))
 
 
@@ -136,6 +136,8 @@ def _meaning(parts: tuple[str, ...]) -> str:
     if _among(last, _MARKERS) and len(parts) > 1:
         noun = roles_before(parts[-2])[0]
         return noun if noun in ("reference", "phone", "card", "id", "address") else ""
+    if parts == ("login",):
+        return "handle?"
     if _among(last, _PERSON) or pair in ("assignedto", "createdby", "approvedby", "billto"):
         return "person?"
     if any(_among(part, _AMOUNT) for part in parts):
@@ -185,8 +187,10 @@ def _settled(
             return (
                 "name" if meaning(outer) == "address" or _is_person(outer, value, siblings) else ""
             )
+        case "handle?":
+            return "name" if dictionary.is_handle(value) else ""
         case "person?":
-            if _is_written_as_name(value, fewest=1):
+            if _is_written_as_name(value, fewest=1) or dictionary.is_handle(value):
                 return "name"
             if value.isdigit() and len(value) < 5 and key.lower().endswith("s"):
                 return ""  # A count of them.
@@ -250,6 +254,8 @@ def _is_person(outer: str, value: str, siblings: Callable[[], Iterable[str]]) ->
         return False
     if _ends_as_a_thing(value):
         return False
+    if value.istitle() and dictionary.is_only_a_name(value):
+        return True
     return _is_written_as_name(value, 1 if any(_mentions(key, _PERSON) for key in others) else 2)
 
 

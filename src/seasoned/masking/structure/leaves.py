@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
-from seasoned.masking.structure import keys, stand_ins
+from seasoned.masking.structure import commands, keys, stand_ins
 
 _OWN_KEYS = frozenset({"action", "input", "result", "kind", "reason"})
 _IDENTIFIER = re.compile(r"[a-z][A-Za-z0-9_.:-]*")
@@ -65,6 +65,12 @@ def _value(value: Any, key: str, outer: str, siblings: Collection[str], visit: V
 def _list(
     items: Sequence[Any], key: str, outer: str, header: Sequence[str], visit: Visit
 ) -> list[Any]:
+    is_command = all(isinstance(one, str) for one in items) and any(one[:1] == "-" for one in items)
+    if is_command and (labels := commands.in_arguments(items)):
+        return [
+            visit(Leaf(one, labels[at])) if at in labels else _value(one, key, outer, (), visit)
+            for at, one in enumerate(items)
+        ]
     rows = [item for item in items if isinstance(item, list | tuple)]
     row_keys = iter(stand_ins.row_keys(rows, header) if rows else ())
     return [
