@@ -34,10 +34,10 @@ class Drainer:
         async with asyncio.TaskGroup() as tasks:
             while True:
                 try:
-                    for queue, model in await events.due_queues(self._database.pool):
+                    for queue, model, reason in await events.due_queues(self._database.pool):
                         if queue not in self._draining and not self._breaker_open(queue, model):
                             self._draining.add(queue)
-                            tasks.create_task(self._drain(queue, model))
+                            tasks.create_task(self._drain(queue, model, reason))
                 except Exception as error:
                     _log.warning("drain_interrupted", error=type(error).__name__)
                 await asyncio.sleep(_LOOK_EVERY)
@@ -45,27 +45,28 @@ class Drainer:
     def _breaker_open(self, queue: str, model: str | None) -> bool:
         return model is not None and self._judges.model(model).breaker.remaining(queue) > 0
 
-    async def _drain(self, queue: str, model: str | None) -> None:
+    async def _drain(self, queue: str, model: str | None, reason: str | None) -> None:
+        window = self._events_a_model if reason == "model_busy" else 1
         lease, queues = Lease(self._database, "queue", queue), self._queues_of[model]
         try:
             async with queues.turn():
                 if await lease.take():
                     async with lease.held(), asyncio.TaskGroup() as tasks:
-                        await self._feed(tasks, queue, model, queues)
+                        await self._feed(tasks, queue, model, queues, window)
         except Exception as error:
             _log.warning("drain_interrupted", error=type(error).__name__)
         finally:
             self._draining.remove(queue)
 
     async def _feed(
-        self, tasks: asyncio.TaskGroup, queue: str, model: str | None, queues: Limiter
+        self, tasks: asyncio.TaskGroup, queue: str, model: str | None, queues: Limiter, window: int
     ) -> None:
-        """One event finds out whether the way is clear, and more follow for as long as it is.
+        """`window` events find out whether the way is clear, and more follow for as long as it is.
 
         Each is replaced as it ends, so a call that hangs holds up only its own event.
         """
         flying: _InFlight = {}
-        window, ends = 1, monotonic() + _TURN_SECONDS
+        ends = monotonic() + _TURN_SECONDS
         while (window or flying) and not (queues.contended and monotonic() > ends):
             window = min(window, max(2, self._events_a_model // queues.taken))
             room = _BYTES_A_MODEL // queues.taken - sum(size for _, size in flying.values())

@@ -16,7 +16,7 @@ import structlog
 from pydantic import ValidationError
 
 from seasoned.context import Context
-from seasoned.domain.admission import Admitted, admit
+from seasoned.domain.admission import Admitted, admit, named_kind
 from seasoned.domain.decoding import Delivery, InvalidEvent
 from seasoned.domain.errors import Unreadable
 from seasoned.domain.events import Event, Feedback, Work
@@ -43,6 +43,7 @@ from seasoned.ingest.values import (
     Result,
 )
 from seasoned.judge import ModelUnavailable
+from seasoned.masking import Found
 from seasoned.store.database import is_outage
 from seasoned.telemetry import metrics, tracing
 
@@ -209,8 +210,11 @@ class Pipeline:
     async def mask(self, one: Identified) -> Masked:
         received, row = one.received, one.received.row
         masker = await self._context.masker(one.stored.redactions, tenant=row.tenant)
-        work = partial(mask_event, one.event, masker, self._whole_chars(one))
-        event, kind, found = await self._scheduler.compute(work, one)
+        if received.masked_by == masker.id:
+            event, kind, found = one.event, named_kind(one.event), Found()
+        else:
+            work = partial(mask_event, one.event, masker, self._whole_chars(one))
+            event, kind, found = await self._scheduler.compute(work, one)
         order = received.order or EventOrder(row.time, row.offset or 0)
         came_by = received.token, None if received.token else row.topic
         masked = MaskedEvent(

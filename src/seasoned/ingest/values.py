@@ -35,6 +35,7 @@ class DeferredEvent(BaseModel):
     row: EventRow
     arrived: datetime
     traceparent: str | None = None
+    masked_by: str | None = None  # the id of the masker, which need not mask it a second time
 
     def masked_again(self, masker: Masker) -> Self:
         """The masking rules may have grown while it waited."""
@@ -54,6 +55,7 @@ class Received:
     from_kafka: bool = False  # its offset is not committed until it has a state
     retried: bool = False  # it comes from the deferred table
     timeouts: int = 0  # model calls that it let time out before it was last deferred
+    masked_by: str | None = None  # the id of the masker that it met before it was deferred
     order: EventOrder | None = None  # if it had its place among its kind's work before
 
     @classmethod
@@ -96,6 +98,7 @@ class Received:
             deferred.traceparent,
             retried=True,
             timeouts=timeouts,
+            masked_by=deferred.masked_by,
             order=masked.order,
         )
 
@@ -194,6 +197,7 @@ class Result:
             row=row,
             arrived=received.arrived,
             traceparent=received.traceparent,
+            masked_by=self.masked.masker.id,
         ).model_dump_json()
         about = (row.run or row.ticket) if row.type == "feedback" else None
         model, timeouts = self.of.admitted.model, received.timeouts + self.cost.timeouts

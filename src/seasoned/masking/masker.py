@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2s
 from typing import Any, TypeVar
+from uuid import uuid4
 
 from seasoned.domain.masking_rules import Masking
 from seasoned.masking import reduction
@@ -164,6 +165,7 @@ class Masker:
         agents: Iterable[str] = (),
     ) -> None:
         """The names of `agents` are not taken for people's names in prose."""
+        self.id = uuid4().hex  # Any change of rules or redactions makes another masker.
         self._own = OwnPatterns(rules) if rules.patterns or rules.exceptions else None
         self._names = NameFinder(agents) if rules.names else None
         self._redactor = Redactor(redactions, salt) if redactions else None

@@ -157,9 +157,10 @@ async def defer(connection: Connection, deferrals: Sequence[Deferral]) -> None:
         await connection.execute(_SQL["defer"], deferrals)
 
 
-async def due_queues(reader: Reader) -> list[tuple[str, str | None]]:
-    """Each queue that has an event to retry, with its model."""
-    return [(row["queue"].hex, row["model"]) for row in await reader.fetch(_SQL["due_queues"])]
+async def due_queues(reader: Reader) -> list[tuple[str, str | None, str | None]]:
+    """Each queue that has an event to retry, with its model and why that event was deferred."""
+    rows = await reader.fetch(_SQL["due_queues"])
+    return [(queue.hex, model, reason) for queue, model, reason in rows]
 
 
 async def due(

@@ -44,6 +44,17 @@ def test_a_paused_agents_events_wait_masked_and_drain_once_it_is_resumed(mesh, s
     assert audited(command) == [("resume", "operator"), ("pause", "operator")]
 
 
+def test_a_masking_rule_that_is_added_while_an_event_waits_applies_to_it(mesh, script, command):
+    command("pause", "--tenant", "default")
+    mesh.send(script.work(A, input="About project bluebird"))
+    pattern = {"pattern": "bluebird", "label": "project"}
+    mesh.adopt(ROSTER | {"masking": {"patterns": [pattern]}})
+    command("resume", "--tenant", "default")
+    mesh.drain()
+    assert "About project [project 1]" in mesh.model.calls[-1].event
+    assert "bluebird" not in mesh.stored_text()
+
+
 def test_a_tenants_pause_holds_all_its_agents_until_the_tenant_is_resumed(mesh, script, command):
     assert "no event has named tenant 'shop'" in command("pause", "--tenant", "shop").err
     assert "no pause of its own" in command("resume", "--tenant", "shop", "--agent", "clerk").err

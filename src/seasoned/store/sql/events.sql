@@ -138,13 +138,14 @@ DELETE FROM deferred WHERE key = ANY($1::uuid[])
 -- name: due_queues
 -- Steps from queue to queue through the index, whatever the backlog.
 WITH RECURSIVE queues AS (
-    (SELECT queue, model, retry_at FROM deferred ORDER BY queue, retry_at LIMIT 1)
+    (SELECT queue, model, retry_at, key FROM deferred ORDER BY queue, retry_at LIMIT 1)
     UNION ALL
     SELECT d.* FROM queues l,
-    LATERAL (SELECT queue, model, retry_at FROM deferred WHERE queue > l.queue
+    LATERAL (SELECT queue, model, retry_at, key FROM deferred WHERE queue > l.queue
              ORDER BY queue, retry_at LIMIT 1) d
 )
-SELECT queue, model FROM queues WHERE retry_at <= now() ORDER BY retry_at
+SELECT queue, model, (SELECT reason FROM events WHERE key = q.key)
+FROM queues q WHERE retry_at <= now() ORDER BY retry_at
 
 -- name: due
 -- The first $2 events of a queue that are due and not among $3, or fewer if they are large.
