@@ -1,26 +1,23 @@
 """Masks a text, or all the fields of an event together."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from hashlib import blake2s
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 from uuid import uuid4
 
 from seasoned.domain.masking_rules import Masking
 from seasoned.masking import reduction
-from seasoned.masking.cutting import GAP
-from seasoned.masking.detection import Detected, detect
+from seasoned.masking.detection import Detected
 from seasoned.masking.dropped import unchecked_secrets
+from seasoned.masking.findings import Findings, add_values, detected_in, detected_once, unnumbered
 from seasoned.masking.found import Found
-from seasoned.masking.numbering import Marked, Numbering
+from seasoned.masking.numbering import Numbering
 from seasoned.masking.patterns import OwnPatterns, TimeLimit
 from seasoned.masking.people import paths
 from seasoned.masking.people.names import NameFinder
 from seasoned.masking.redaction import Redaction, Redactor
 from seasoned.masking.structure.expressions import is_variable
-from seasoned.masking.structure.keys import BIRTH, KEPT, PUBLIC, THING
+from seasoned.masking.structure.keys import KEPT, THING
 from seasoned.masking.structure.leaves import Leaf, is_identifier, rebuilt
 from seasoned.masking.values.codes import without_wording
 from seasoned.masking.values.dates import CLOCK
@@ -41,104 +38,8 @@ _IN_PARTS = re.compile(
 _WORDS_ALONE = re.compile(r"[A-Za-z_]{1,64}")
 _NO_RULES = Masking()
 _MOST_ROUNDS = 8
-_SHORTEST_PUBLIC_CODE = 6  # A shorter one may be a private value by chance.
 
 _T = TypeVar("_T")
-
-
-@dataclass(slots=True)
-class _Findings:
-    """A text with what it gives away by itself. Spans are places in the text as written."""
-
-    text: str
-    view: View
-    detected: Detected
-    redactions: list[Span]
-    placeholders: list[Span]
-    own: list[str]  # Its values, in the form in which `Found` looks for them.
-
-    def _values(self, spans: list[Span]) -> Iterator[tuple[str, str]]:
-        text, view = self.text, self.view
-        for start, end, label in spans:
-            yield View(text[start:end]).text if view.is_shifted else view.text[start:end], label
-
-    def _guessed(self, found: Found) -> list[Span]:
-        """What looks like a phone may be, by a key elsewhere, an order's id or a product's."""
-        return [
-            (start, end, found.label(self.text[start:end]) or label if label == "phone" else label)
-            for start, end, label in self.detected.guessed
-            if label in ("credential", "date") or self.text[start:end] not in found.public
-        ]
-
-    def add_labelled(self, found: Found) -> None:
-        codes = self._values([span for span in self.detected.kept if span[2] == PUBLIC])
-        found.public.update(code for code, _ in codes if len(code) >= _SHORTEST_PUBLIC_CODE)
-        self._add(self.detected.labelled, found)
-
-    def add_guessed(self, found: Found) -> None:
-        self._add(self._guessed(found), found)
-
-    def _add(self, spans: list[Span], found: Found) -> None:
-        counts: dict[tuple[str, str], int] = {}
-        for value in self._values(outside(spans, self.placeholders)):
-            counts[value] = counts.get(value, 0) + 1
-        for (written, label), count in counts.items():
-            self.own += [found.add(written, label)] * count
-
-    def marked(self, found: Found, identifier: bool = False) -> Marked:
-        """The text with its own values, and with those that were found elsewhere."""
-        spans = self.detected.labelled + self._guessed(found)
-        if not spans or spans[0][:2] != (0, len(self.text)):
-            elsewhere = self.view.as_written(
-                found.spans(
-                    self.view.text, self.own, identifier, spans if not self.view.is_shifted else []
-                )
-            )
-            spans += outside(elsewhere, self.detected.kept)
-        spans = self.redactions + spans
-        return Marked(self.text, spans, self.placeholders)
-
-
-def _add(findings: Sequence[_Findings], found: Found) -> None:
-    """What a key says of a value comes before what its form suggests."""
-    for one in findings:
-        if one.detected.labelled or one.detected.kept:
-            one.add_labelled(found)
-    for one in findings:
-        if one.detected.guessed:
-            one.add_guessed(found)
-
-
-def _unnumbered(marked: Marked) -> list[Span]:
-    spans = [(a, b, "date" if label == BIRTH else label) for a, b, label in marked.spans]
-    return marked.placeholders + spans if spans else []
-
-
-def _detected(text: str, view: View, names: NameFinder | None) -> Detected:
-    if GAP not in text:
-        detected = detect(view.text, names)
-        return Detected(*map(view.as_written, detected)) if view.is_shifted else detected
-    # A quote, a tag or a bracket that a cut left open must not label what follows the gap.
-    result, start = Detected([], [], []), 0
-    for part in text.split(GAP):
-        for spans, more in zip(result, _detected(part, View(part), names), strict=True):
-            spans += [(start + a, start + b, label) for a, b, label in more]
-        start += len(part) + len(GAP)
-    return result
-
-
-@lru_cache(maxsize=4096)
-def _remembered(digest: bytes, names: NameFinder | None) -> list[Detected]:
-    """A place for one text's findings. They are positions, so no text is kept."""
-    return []
-
-
-def _detected_once(text: str, view: View, names: NameFinder | None) -> Detected:
-    """For what comes in event after event: the policy, keys, and the names of tools and kinds."""
-    place = _remembered(blake2s(text.encode(errors="surrogatepass")).digest(), names)
-    if not place:
-        place.append(_detected(text, view, names))
-    return place[0]
 
 
 def _ends_its_string(text: str, span: Span) -> bool:
@@ -178,8 +79,8 @@ class Masker:
 
         def step(text: str) -> str:
             findings = self._read(text, THING if is_identifier(text) else "", limit)
-            _add([findings], known := Found(found))
-            return labelled(text, _unnumbered(findings.marked(known)))
+            add_values([findings], known := Found(found))
+            return labelled(text, unnumbered(findings.marked(known)))
 
         return _until_stable(step, text)
 
@@ -203,10 +104,10 @@ class Masker:
             fields = self._reduced(fields, whole_chars, found, limit)
         if isinstance(steps := fields.get("steps"), list):
             found.public.update(code for step in steps for code in in_catalogue(step))
-        read: dict[tuple[str, str], _Findings] = {}
+        read: dict[tuple[str, str], Findings] = {}
         context, added = fields.get("context"), 0
 
-        def findings(text: str, label: str, is_context: bool) -> _Findings:
+        def findings(text: str, label: str, is_context: bool) -> Findings:
             if (text, label) not in read:
                 read[text, label] = self._read(text, label, limit, is_context and not label)
             return read[text, label]
@@ -225,14 +126,14 @@ class Masker:
             if all(_ends_its_string(leaf.text, span) for span in merged(spans)):
                 return True
             again = findings(masked, leaf.label, leaf.text is context)
-            return labelled(masked, _unnumbered(again.marked(found, leaf.identifier))) == masked
+            return labelled(masked, unnumbered(again.marked(found, leaf.identifier))) == masked
 
         for _ in range(_MOST_ROUNDS):
-            leaves: dict[Leaf, _Findings] = {}
+            leaves: dict[Leaf, Findings] = {}
             # The context comes first, so that dates are counted from the current time in it.
             ordered = dict(sorted(fields.items(), key=lambda field: field[0] != "context"))
             unmasked = rebuilt(ordered, note)
-            _add([*read.values()][added:], found)
+            add_values([*read.values()][added:], found)
             added = len(read)
             marked = {leaf: one.marked(found, leaf.identifier) for leaf, one in leaves.items()}
             if not any(one.spans for one in marked.values()):
@@ -241,7 +142,7 @@ class Masker:
             numbers = numbering.numbered([*texts.values()]) if numbering else ()
             spans = dict(zip(texts, numbers, strict=False))
             masked = {
-                leaf: labelled(leaf.text, spans.get(leaf) or _unnumbered(one))
+                leaf: labelled(leaf.text, spans.get(leaf) or unnumbered(one))
                 for leaf, one in marked.items()
             }
             fields = rebuilt(fields, masked.__getitem__)
@@ -276,8 +177,8 @@ class Masker:
 
         def find(text: str) -> list[Span]:
             findings = self._read(text, "", limit)
-            _add([findings], found)
-            return _unnumbered(findings.marked(Found()))
+            add_values([findings], found)
+            return unnumbered(findings.marked(Found()))
 
         reducer = reduction.Reducer(find)
         fields = reducer.fields(fields, whole_chars)
@@ -285,7 +186,7 @@ class Masker:
             found.add(word, "credential")
         return fields
 
-    def _read(self, text: str, label: str, limit: TimeLimit, is_context: bool = False) -> _Findings:
+    def _read(self, text: str, label: str, limit: TimeLimit, is_context: bool = False) -> Findings:
         """Find what is private in a text, or take all of it if its key gave it a `label`."""
         placeholders = self._placeholders(text)
         view = View(unlabelled := blanked(text, placeholders))
@@ -296,7 +197,7 @@ class Masker:
             is_private = label and label != THING and not is_variable(text)
             if not (is_private and text.replace("-", "").isalnum()):
                 recurs = is_context or (not is_private and _WORDS_ALONE.fullmatch(text))
-                find = _detected_once if recurs else _detected
+                find = detected_once if recurs else detected_in
                 spans, guessed, kept = find(unlabelled, view, None if label else self._names)
             if is_private:
                 spans = [(0, len(text), label), *spans]
@@ -311,4 +212,4 @@ class Masker:
             guessed, kept = outside(guessed, allowed), merged(kept + allowed)
         redactions = self._redactions(View(text)) if self._redactor else []
         detected = Detected(spans, guessed, kept)
-        return _Findings(text, view, detected, redactions, placeholders, [])
+        return Findings(text, view, detected, redactions, placeholders, [])
