@@ -170,6 +170,7 @@ def test_the_agent_works_on_while_seasoned_is_away(framework, connect, closed, m
         say = framework(client, model.url, "chat-7")
         assert say("find locked") == "How can I help?"
     assert say("And with the client closed?") == "How can I help?"
+    client.close()  # Or that chat would be given up, with a warning, during a later test.
 
 
 async def test_the_agents_sdk_keeps_its_hooks_filter_and_inner_agents(seasoned, model, wire):
