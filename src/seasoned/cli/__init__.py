@@ -2,7 +2,7 @@
 
 import sys
 from importlib.metadata import version
-from io import TextIOWrapper
+from io import BufferedWriter, FileIO, TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -73,6 +73,9 @@ app.add_typer(evaluate.app, name="eval")
 
 
 def main() -> None:
+    # Under PYTHONUNBUFFERED, a write to a pipe that a signal interrupts would lose its rest.
+    if (out := sys.__stdout__) and out is sys.stdout and isinstance(out.buffer, FileIO):
+        sys.stdout = TextIOWrapper(BufferedWriter(out.buffer), out.encoding, line_buffering=True)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A lesson may be in a script that it lacks.
     try:
